@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(Multibeam VERSION 1.0.0 LANGUAGES CXX)
+
+option(MULTIBEAM_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+set(MULTIBEAM_WORKUNITS "${PROJECT_SOURCE_DIR}/../shared/workunits" CACHE PATH
+    "Reference workunits with their results; tests that need them are skipped when it is absent")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# Without contraction, a measured value does not depend on which vector instructions computed it.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${MULTIBEAM_WERROR}>:-Werror>)
+include_directories("${PROJECT_SOURCE_DIR}/app" "${PROJECT_SOURCE_DIR}")
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+include(cmake/Multibeam.cmake)
+
+add_subdirectory(app/science)
+add_subdirectory(app/formats)
+add_subdirectory(app/search)
+add_subdirectory(app/cpu)
+add_subdirectory(app/opencl)
+add_subdirectory(config)
+add_subdirectory(boinc)
+add_subdirectory(bench)
+add_subdirectory(app/tool)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+
+namespace mb {
+
+/// Thrown through a search that was told to stop.
+struct Stopped : std::exception {
+  const char* what() const noexcept override { return "the search was stopped"; }
+};
+
+/// Lets one thread pause or stop the threads that search.
+class Brake {
+ public:
+  void pause(bool paused);
+  void stop();
+  /// Called often by whoever does the work: waits while paused, and throws Stopped after `stop`.
+  void obey();
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool paused_ = false;
+  bool stopped_ = false;
+};
+
+}  // namespace mb

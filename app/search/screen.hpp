@@ -1,0 +1,92 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "science/pulses.hpp"
+#include "science/signal.hpp"
+#include "search/brake.hpp"
+#include "search/subject.hpp"
+
+namespace mb {
+
+/// A run of the plan's pairs: [first, end).
+struct Slab {
+  int first = 0;
+  int end = 0;
+};
+
+/// For each kind, the score below which a signal that is not logged is of no interest.
+/// An infinite bar asks for logged signals only.
+using Bars = PerKind<float>;
+
+/// A value that a screen computed, for the host to check.
+/// Spikes, autocorrelations, pulses: the best score. Gaussians, triplets: the highest power over the mean.
+struct Claim {
+  float value = 0;
+  float tolerance = 0;
+};
+
+/// A place that the host must measure.
+struct Candidate {
+  Kind kind = Kind::spike;
+  int pair = 0;       ///< index into the plan
+  int line = 0;       ///< the spectrum (spikes, autocorrelations) or the bin
+  int window = 0;     ///< triplets and pulses
+  ChainRange chains;  ///< pulses: those that can matter
+  bool may_log = true;
+  float ceiling = std::numeric_limits<float>::infinity();  ///< no signal here scores higher
+  std::optional<Claim> claim;
+};
+
+struct Screening {
+  /// In any order, and perhaps several for one place.
+  std::vector<Candidate> candidates;
+  /// The bars in force at the end. A screen may raise them to scores that it is sure of.
+  Bars bars{};
+  /// False if there were too many candidates to return. Never for a slab of one pair.
+  bool complete = true;
+};
+
+/// The device computed something impossible, or reported an error. The message names the check.
+struct DeviceFault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The device cannot do this task now: it is missing, short of memory, or keeps failing.
+/// The message is one line for the volunteer, and names the device.
+struct DeviceUnusable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Does all five searches for one subject, fast and roughly.
+class Screen {
+ public:
+  virtual ~Screen() = default;
+  /// Every place in the slab with a signal that is logged or reaches its bar, and perhaps others.
+  /// Gaussians are screened as if the gate were set. Throws DeviceFault or Stopped.
+  virtual Screening screen(Slab slab, const Bars& bars) = 0;
+};
+
+/// How much speed a screen gives up, after faults.
+enum class Caution { none, full_precision, independent_fft };
+
+/// A device that is ready for any number of workunits, one after the other.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  /// The device, for messages.
+  virtual std::string name() const = 0;
+  /// The words of the "Build features:" line that follow "SETI8".
+  virtual std::string features() const = 0;
+  /// The engine, the subject and the brake must outlive the screen. Throws DeviceFault or DeviceUnusable.
+  virtual std::unique_ptr<Screen> open(const Subject& subject, Caution caution, Brake& brake) = 0;
+  /// Lines for `-profile`: where the device's time has gone so far.
+  virtual std::vector<std::string> profile() const { return {}; }
+};
+
+}  // namespace mb
