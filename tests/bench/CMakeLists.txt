@@ -1,0 +1,1 @@
+multibeam_tests(bench_tests process)
