@@ -1,0 +1,2 @@
+find_package(pugixml REQUIRED)
+multibeam_library(formats science pugixml::pugixml PkgConfig::XXHASH)

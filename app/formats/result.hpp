@@ -17,6 +17,8 @@ struct Result {
   std::string name;       ///< of its workunit
   Parameters parameters;  ///< as its header has them, unchecked
   Findings findings;
+  /// It has the best_gaussian of zeros that stands for none, which the validator counts as a signal.
+  bool blank_gaussian = false;
 };
 
 /// Throws InputError.

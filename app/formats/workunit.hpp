@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,8 @@
 namespace mb {
 
 struct Workunit {
-  std::string name;
-  /// The workunit_header element, as a result file repeats it.
+  std::string name;  ///< without control characters
+  /// The workunit_header element, as a result file repeats it: one element a line, without remarks.
   std::string header;
   Parameters parameters;  ///< checked
   int bits_per_sample = 2;
@@ -25,5 +26,9 @@ struct Workunit {
 Workunit parse_workunit(std::string_view text);
 /// Throws InputError, whose message starts with the path.
 Workunit read_workunit(const std::filesystem::path& path);
+
+/// The text of a workunit file, with the samples quantised to 2, 4, 8 or 16 bits each. The parameters are not checked.
+std::string format_workunit(std::string_view name, const Parameters& parameters, std::span<const Sample> samples,
+                            int bits_per_sample);
 
 }  // namespace mb
