@@ -1,0 +1,27 @@
+#include "science/spikes.hpp"
+
+#include <algorithm>
+
+#include "science/statistics.hpp"
+
+namespace mb {
+
+std::vector<Peak> highest_peaks(std::span<const float> values, float mean, int count) {
+  const std::span<const float> searched = values.subspan(1);
+  std::vector<Peak> peaks;
+  float top = largest_of(searched);
+  while (top > 0 && mean > 0) {
+    peaks.push_back({1 + static_cast<int>(std::ranges::find(searched, top) - searched.begin()), top / mean});
+    if (static_cast<int>(peaks.size()) >= count) break;
+    float next = 0;
+    for (const float value : searched) next = value < top ? std::max(next, value) : next;
+    top = next;
+  }
+  return peaks;
+}
+
+std::vector<Peak> find_spikes(std::span<const float> spectrum, int count) {
+  return highest_peaks(spectrum, mean_of(spectrum), count);
+}
+
+}  // namespace mb

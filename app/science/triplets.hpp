@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace mb {
+
+struct Triplet {
+  int first = 0;  ///< the outer two elements
+  int last = 0;
+  float peak_power = 0;
+  float mean_power = 0;
+};
+
+/// The triplets in one window of one bin, in the order in which they are logged. It stops at `most`.
+std::vector<Triplet> find_triplets(std::span<const float> window, float threshold, int most);
+
+}  // namespace mb

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "science/autocorrelations.hpp"
+#include "science/describe.hpp"
+#include "science/log.hpp"
+#include "science/spectra.hpp"
+#include "search/screen.hpp"
+
+namespace mb {
+
+/// Where a candidate stands in the canonical order, ahead of any signal in it.
+Position position_of(const Candidate& candidate);
+
+/// Computes candidates exactly, from the samples. Nothing else writes signals into a log.
+class Measurer {
+ public:
+  explicit Measurer(const Subject& subject);
+
+  /// Gives the candidate's signals to the log. Throws DeviceFault if the screen's claim was wrong.
+  void measure(const Candidate& candidate, Log& log);
+
+  /// The first bin of the slab that sets the Gaussian gate, which no screen looks for.
+  std::optional<Candidate> find_gate_setter(Slab slab, Brake& brake);
+
+  int measured() const { return measured_; }
+
+ private:
+  Describer select(int pair);
+  std::vector<float> profile_of(int pair, int bin);
+  // Each returns the value that a screen would claim.
+  float measure_peaks(const Candidate& candidate, Log& log);
+  float measure_gaussians(const Candidate& candidate, Log& log);
+  float measure_triplets(const Candidate& candidate, Log& log);
+  float measure_pulses(const Candidate& candidate, Log& log);
+
+  const Subject& subject_;
+  const Parameters& parameters_;
+  Spectra spectra_;
+  std::optional<AutocorrelationFinder> autocorrelations_;
+  std::optional<GaussianModel> gaussian_model_;
+  std::map<int, PulseFinder> pulse_finders_;  ///< by window length
+  std::vector<float> gaussian_sums_;
+  int summed_pair_ = -1;
+  int measured_ = 0;
+};
+
+}  // namespace mb
