@@ -70,6 +70,8 @@ class Screen {
   /// Every place in the slab with a signal that is logged or reaches its bar, and perhaps others.
   /// Gaussians are screened as if the gate were set. Throws DeviceFault or Stopped.
   virtual Screening screen(Slab slab, const Bars& bars) = 0;
+  /// Whether +rate and -rate cost less in one slab than in two.
+  virtual bool couples_rates() const { return false; }
 };
 
 /// How much speed a screen gives up, after faults.

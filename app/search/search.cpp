@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <future>
 
 #include "search/settle.hpp"
@@ -76,7 +77,7 @@ class Search {
 
   Screened screen_slab(Screen& screen, int first, const Bars& bars) {
     while (true) {
-      const Slab slab = slicer_.slab_from(first);
+      const Slab slab = slicer_.slab_from(first, screen.couples_rates());
       const Stopwatch stopwatch;
       Screening screening = screen.screen(slab, bars);
       times_.screening += stopwatch.seconds();

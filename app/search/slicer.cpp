@@ -31,27 +31,25 @@ Slicer::Slicer(const Subject& subject) : plan_(subject.plan), work_before_(1) {
     const double folds = pair.pulses ? fold_work[std::countr_zero<unsigned>(pair.fft_length)] : 0;
     work_before_.push_back(work_before_.back() + 1 + folds);
   }
-  slab_work_ = 1;
 }
 
-Slab Slicer::slab_from(int first) const {
+Slab Slicer::slab_from(int first, bool couple_rates) const {
   const int count = static_cast<int>(plan_.pairs.size());
   const auto beyond = std::upper_bound(work_before_.begin(), work_before_.end(), work_before_[first] + slab_work_);
   int end = std::clamp(static_cast<int>(beyond - work_before_.begin()) - 1, first + 1, count);
   const auto rate = [this](int pair) { return std::abs(plan_.pairs[pair].chirp_index); };
-  while (whole_rates_ && end < count && rate(end) == rate(end - 1)) ++end;
+  while (couple_rates && first >= crowded_until_ && end < count && rate(end) == rate(end - 1)) ++end;
   return {first, end};
 }
 
 void Slicer::took(Slab slab, double seconds) {
   const double work = work_of(slab);
   slab_work_ = std::min(work * slab_seconds / seconds, fastest_growth * std::max(work, slab_work_));
-  whole_rates_ = seconds < 2 * slab_seconds && (whole_rates_ || slab.end - slab.first > 64);
 }
 
 void Slicer::shrink(Slab slab) {
   slab_work_ = work_of(slab) / fastest_growth;
-  whole_rates_ = false;
+  crowded_until_ = std::max(crowded_until_, slab.end);
 }
 
 double Slicer::fraction_before(int pair) const {

@@ -12,8 +12,8 @@ class Slicer {
   explicit Slicer(const Subject& subject);
 
   /// The slab from this pair on. The first ones are small, as the device's speed is unknown, the bars are low,
-  /// and a noisy workunit overflows at once.
-  Slab slab_from(int first) const;
+  /// and a noisy workunit overflows at once. With `couple_rates`, it is rounded up to keep +rate and -rate together.
+  Slab slab_from(int first, bool couple_rates) const;
   void took(Slab slab, double seconds);
   /// After a slab with too many candidates.
   void shrink(Slab slab);
@@ -24,8 +24,8 @@ class Slicer {
 
   const Plan& plan_;
   std::vector<double> work_before_;
-  double slab_work_;
-  bool whole_rates_ = true;  ///< whether a slab is rounded up to keep +rate and -rate together
+  double slab_work_ = 1;
+  int crowded_until_ = 0;  ///< slabs before this pair had too many candidates, and are not rounded up
 };
 
 }  // namespace mb
