@@ -27,6 +27,7 @@ include(cmake/Multibeam.cmake)
 
 add_subdirectory(app/science)
 add_subdirectory(app/formats)
+add_subdirectory(app/synthesis)
 add_subdirectory(app/search)
 add_subdirectory(app/cpu)
 add_subdirectory(app/opencl)

@@ -1,0 +1,3 @@
+#include "tool/commands.hpp"
+
+int main(int argc, char** argv) { return mb::run_tool(argc, argv); }

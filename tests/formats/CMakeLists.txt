@@ -1,0 +1,1 @@
+multibeam_tests(formats_tests formats)
