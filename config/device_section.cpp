@@ -19,7 +19,7 @@ std::string with_flags_closed(std::string text) {
     const auto next = text.find_first_not_of(" \t\r\n", close + 1);
     const bool has_value = next != std::string::npos && text[next] != '<';
     const bool is_closed = next != std::string::npos && text.compare(next, name.size() + 2, "</" + name) == 0;
-    if (!has_value && !is_closed && name != "oclfft_plan") text.insert(close, "/");
+    if (!has_value && !is_closed && name != "oclfft_plan") text.insert(close, 1, '/');
   }
   return text;
 }

@@ -1,0 +1,1 @@
+multibeam_library(run config boinc_client search cpu opencl)
