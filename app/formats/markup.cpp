@@ -49,6 +49,7 @@ class Mender {
     if (elements_ == 0) throw InputError(fmt::format("this is no {0} file: it has no <{0}>", form_.root));
     if (open_.size() == 1 && (form_.may_end_early || payload)) {
       xml += fmt::format("</{}>", form_.root);
+      ends_early = true;
     } else if (!open_.empty()) {
       cut_off(open_.back());
     }
@@ -56,6 +57,7 @@ class Mender {
 
   std::string xml;
   std::optional<std::string_view> payload;
+  bool ends_early = false;
 
  private:
   [[noreturn]] static void cut_off(std::string_view element) {
@@ -130,7 +132,10 @@ class Mender {
   void end_tag() {
     const std::string_view tag = take_through(">");
     if (open_.empty()) fail(fmt::format("{} closes nothing", excerpt(tag)));
-    if (trimmed(tag.substr(2, tag.size() - 3)) != open_.back()) {
+    const std::string_view name = trimmed(tag.substr(2, tag.size() - 3));
+    if (name != open_.back()) {
+      // Of an empty list, the stock application writes the end tag alone.
+      if (name == "az_corr_coeff" || name == "zen_corr_coeff" || name == "pot") return;
       fail(fmt::format("the element {} is closed by {}", excerpt(open_.back()), excerpt(tag)));
     }
     xml += tag;
@@ -205,6 +210,7 @@ Markup::Markup(std::string_view text, const Form& form) {
     throw InputError(fmt::format("malformed markup at {}: {}", excerpt(xml.substr(tag)), parsed.description()));
   }
   payload_ = mended.payload;
+  ends_early_ = mended.ends_early;
 }
 
 pugi::xml_node element_at(pugi::xml_node parent, std::string_view path) {

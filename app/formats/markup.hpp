@@ -27,10 +27,12 @@ class Markup {
   pugi::xml_node root() const { return document_.document_element(); }
   /// All that stands between the tags of the root's `data` element.
   std::optional<std::string_view> payload() const { return payload_; }
+  bool ends_early() const { return ends_early_; }
 
  private:
   pugi::xml_document document_;
   std::optional<std::string_view> payload_;
+  bool ends_early_ = false;
 };
 
 /// The element at a path such as "a/b", or a null node. Throws InputError if there are two.

@@ -19,7 +19,7 @@ constexpr std::string_view erase_line = "\r\033[K";
 }  // namespace
 
 ProgressBar::ProgressBar(std::string_view label)
-    : label_(printable(label.substr(0, longest_label))), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : label_(printable(shortened(label, longest_label))), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void ProgressBar::update(double fraction) {
   if (!started_at_) {

@@ -49,7 +49,7 @@ void each_field(Signal& signal, Field field) {
 }
 
 std::string format_pot(const std::vector<std::uint8_t>& pot) {
-  constexpr std::size_t width = 74;
+  constexpr std::size_t width = 75;
   std::string content;
   std::size_t line_start = 0;
   for (std::size_t i = 0; i < pot.size(); ++i) {
@@ -128,6 +128,9 @@ Result parse_result(std::string_view text) {
     }
   }
   findings.overflow = header.parameters.max_signals > 0 && std::ssize(findings.logged) >= header.parameters.max_signals;
+  if (markup.ends_early() && !findings.overflow && markup.root().child("best_gaussian").empty()) {
+    throw InputError("the file is cut off: it has no </result>, and neither best signals nor enough for an overflow");
+  }
   return result;
 }
 

@@ -1,12 +1,19 @@
 #include "formats/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace mb {
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
 }
 
 std::vector<std::string_view> split_at(std::string_view text, char separator) {
@@ -26,9 +33,14 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string_view shortened(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 40;
-  return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+  return '"' + printable(shortened(text, longest)) + (text.size() > longest ? "...\"" : "\"");
 }
 
 }  // namespace mb

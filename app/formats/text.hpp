@@ -11,10 +11,13 @@ namespace mb {
 inline constexpr std::string_view blanks = " \t\r\n";
 
 std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
 /// Always at least one piece.
 std::vector<std::string_view> split_at(std::string_view text, char separator);
 /// With a space for each control character, so that it stays one line and cannot steer a terminal.
 std::string printable(std::string_view text);
+/// At most `bytes` of its start, not cut within a UTF-8 character.
+std::string_view shortened(std::string_view text, std::size_t bytes);
 /// Printable, shortened and in quotes, for a message.
 std::string excerpt(std::string_view text);
 

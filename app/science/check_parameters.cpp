@@ -49,13 +49,10 @@ void check_observation(const Parameters& p) {
   within("time_recorded_jd", p.time_recorded_jd, 1, max_julian_day);
 
   check_count("coords", "coordinate_t", p.track.size(), 2, 10'000);
-  double previous_time = 0;
   for (const TrackPoint& point : p.track) {
     within("time", point.time, 1, max_julian_day);
     within("ra", point.ra, -24, 48);
     within("dec", point.dec, -90, 90);
-    if (point.time <= previous_time) refuse("time", point.time, "but must rise from one <coordinate_t> to the next");
-    previous_time = point.time;
   }
 }
 
@@ -94,12 +91,12 @@ void check_detectors(const Parameters& p) {
 
   within("triplet_thresh", p.triplet_thresh, 1.5, max_threshold);
   within("triplet_min", p.triplet_min, 1, max_samples);
-  within("triplet_max", p.triplet_max, p.triplet_min, max_samples);
+  within("triplet_max", p.triplet_max, 0, max_samples);
 
   within("pot_overlap_factor", p.pot_overlap_factor, 0, 0.95);
   within("pot_t_offset", p.pot_t_offset, 0, 100);
   within("pot_min_slew", p.pot_min_slew, 0, 1e6);
-  within("pot_max_slew", p.pot_max_slew, p.pot_min_slew, 1e6);
+  within("pot_max_slew", p.pot_max_slew, 0, 1e6);
 }
 
 void check_beam_crossings(const Parameters& p) {
