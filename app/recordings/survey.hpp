@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "science/parameters.hpp"
+
+namespace mb {
+
+/// Where the antenna points and what is looked for. The defaults suit a fixed dish of about 3 m at 1420 MHz.
+struct Survey {
+  double beam = 5;                    ///< degrees, at half power
+  double ra = 0;                      ///< hours, when the recording starts
+  double dec = 0;                     ///< degrees
+  std::optional<double> drift;        ///< degrees a second across the sky; a fixed antenna's if empty
+  std::optional<double> chirp_limit;  ///< Hz/s; as far as a standard workunit's cost allows if empty
+  int max_signals = 10'000;
+};
+
+/// Throws an InputError that names the option.
+void check_survey(const Survey& survey);
+
+/// The header of every workunit of one size, but for its time and frequency. Throws InputError.
+Parameters survey_parameters(const Survey& survey, int nsamples, double sample_rate);
+
+/// Both times are seconds since 1970. Throws InputError.
+void place_workunit(Parameters& parameters, const Survey& survey, double frequency, double start,
+                    double recording_start);
+
+}  // namespace mb
