@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 multibeam_library(tool
   CLI11::CLI11
   process
+  report
   recordings
   synthesis
 )

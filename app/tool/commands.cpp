@@ -12,6 +12,7 @@ namespace {
 /// In the order of --help.
 void add_commands(CLI::App& tool) {
   add_split_command(tool);
+  add_report_command(tool);
   add_compare_command(tool);
   add_make_command(tool);
   add_demo_command(tool);

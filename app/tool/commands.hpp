@@ -11,6 +11,7 @@ namespace mb {
 void add_compare_command(CLI::App& tool);
 void add_demo_command(CLI::App& tool);
 void add_make_command(CLI::App& tool);
+void add_report_command(CLI::App& tool);
 void add_split_command(CLI::App& tool);
 
 inline constexpr int trouble_status = 2;

@@ -1,0 +1,2 @@
+multibeam_tests(report_tests report synthesis)
+add_dependencies(report_tests mbtool)
