@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 namespace mb {
 
@@ -12,6 +13,9 @@ enum class Precision {
   mixed,  ///< float arithmetic, 16 bits in memory
   full,   ///< float throughout
 };
+
+/// How a device computes in halves. Emulation gives the same roundings slowly, on any device.
+enum class HalfArithmetic { extension, assembly, emulation, none };
 
 /// How the OpenCL engine works. No value changes a result. 0 leaves a choice to the engine, and a value that the
 /// device cannot take is replaced, with a note that names the switch.
@@ -33,6 +37,10 @@ struct Tuning {
   double sleep_quantum_ms = 1;            ///< -sleep_quantum
   int duty_percent = 100;                 ///< -gpu_duty
   std::filesystem::path cache_folder;     ///< for compiled kernels; empty with -no_caching
+
+  // No switch sets these.
+  std::optional<HalfArithmetic> half_arithmetic;  ///< overrides what the device offers
+  double hang_seconds = 30;                       ///< a launch that takes longer is a fault
 };
 
 }  // namespace mb

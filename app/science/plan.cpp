@@ -104,4 +104,19 @@ Plan make_plan(const Parameters& parameters) {
   return plan;
 }
 
+bool is_searched(const Parameters& parameters, const Pair& pair, Kind kind) {
+  switch (kind) {
+    case Kind::spike:
+      return searches_spikes(parameters, pair.fft_length);
+    case Kind::autocorr:
+      return searches_autocorrelations(parameters, pair.fft_length);
+    case Kind::gaussian:
+      return pair.gaussians;
+    case Kind::pulse:
+      return pair.pulses;
+    default:
+      return searches_triplets(parameters, pair.fft_length);
+  }
+}
+
 }  // namespace mb

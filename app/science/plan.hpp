@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "science/parameters.hpp"
+#include "science/signal.hpp"
 
 namespace mb {
 
@@ -28,5 +29,7 @@ struct Plan {
 double chirp_step(const Parameters& parameters, int fft_length);
 
 Plan make_plan(const Parameters& parameters);
+
+bool is_searched(const Parameters& parameters, const Pair& pair, Kind kind);
 
 }  // namespace mb

@@ -1,0 +1,164 @@
+#include "opencl/pacer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "search/screen.hpp"
+
+namespace mb {
+namespace {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+constexpr std::size_t most_launches = 400;  // NVIDIA's driver spins from about 1,000 on
+constexpr double first_sleep_ms = 0.05;
+/// Some drivers compile a kernel at its first launch.
+constexpr double first_launch_patience = 20;
+
+}  // namespace
+
+Pacer::Pacer(Gpu& gpu, cl::Buffer report, Brake& brake)
+    : tuning_(gpu.tuning),
+      notes_(gpu.notes),
+      compute_units_(gpu.info.compute_units),
+      report_(std::move(report)),
+      brake_(brake) {
+  const bool overlap = gpu.info.is_gpu && tuning_.signals_on_gpu && tuning_.duty_percent >= 100;
+  for (int i = 0; i < (overlap ? 2 : 1); ++i) {
+    lanes_.push_back({cl::CommandQueue(gpu.context, cl::Device(gpu.info.id), CL_QUEUE_PROFILING_ENABLE)});
+  }
+}
+
+Pacer::~Pacer() {
+  for (Lane& lane : lanes_) {
+    if (hung_) {
+      lane.queue() = nullptr;  // releasing it would wait for the launch too
+    } else {
+      clFinish(lane.queue());
+    }
+  }
+}
+
+int Pacer::idlest_queue() const {
+  return static_cast<int>(std::ranges::min_element(lanes_, {}, &Lane::backlog_ms) - lanes_.begin());
+}
+
+void Pacer::run(int queue, Kernel& kernel, std::size_t groups, double group_work, int launches) {
+  Lane& lane = lanes_[queue];
+  Pace& pace = kernel.pace();
+  kernel.handle().setArg(1, report_);
+  for (std::size_t first = 0; first < groups;) {
+    make_room();
+    const double group_ms = pace.ms_per_work * group_work;
+    const auto affordable = static_cast<std::size_t>(group_ms > 0 ? std::min(launch_ms() / group_ms, 1e9) : 0);
+    const std::size_t most = std::min(std::max(affordable, compute_units_), divide_up(groups, launches));
+    const std::size_t count = divide_up(groups - first, divide_up(groups - first, most));
+    Launch launch{{}, &pace, count * group_work, group_ms > 0 ? count * group_ms : launch_ms() / 8};
+    kernel.handle().setArg(0, static_cast<cl_uint>(first));
+    lane.queue.enqueueNDRangeKernel(kernel.handle(), cl::NullRange, count * kernel.group_size(), kernel.group_size(),
+                                    nullptr, &launch.event);
+    lane.backlog_ms += launch.expected_ms;
+    lane.launches.push_back(std::move(launch));
+    group_count_ += count;
+    first += count;
+    // Without a time to go by, many launches of one group for each compute unit would follow.
+    if (group_ms == 0 && groups - first > 4 * count) wait_until(0, 0);
+  }
+}
+
+void Pacer::drain() { wait_until(0, 0); }
+
+double Pacer::backlog_ms() const {
+  double sum = 0;
+  for (const Lane& lane : lanes_) sum += lane.backlog_ms;
+  return sum;
+}
+
+std::size_t Pacer::backlog_launches() const {
+  std::size_t sum = 0;
+  for (const Lane& lane : lanes_) sum += lane.launches.size();
+  return sum;
+}
+
+void Pacer::make_room() {
+  brake_.obey();
+  if (tuning_.duty_percent < 100) {
+    if (backlog_ms() >= launch_ms() || backlog_launches() >= most_launches) drain();
+    if (backlog_launches() == 0) rest();
+    return;
+  }
+  // Enough to keep the device busy through a late wake-up, and little enough to stop soon.
+  const double horizon_ms =
+      std::clamp(3 * tuning_.target_ms, 8 * tuning_.sleep_quantum_ms, 100 + 8 * tuning_.sleep_quantum_ms);
+  if (backlog_ms() > horizon_ms || backlog_launches() >= most_launches) {
+    wait_until(0.7 * horizon_ms, most_launches * 3 / 4);
+  }
+}
+
+void Pacer::wait_until(double most_ms, std::size_t most_left) {
+  for (Lane& lane : lanes_) lane.queue.flush();
+  const Stopwatch waited;
+  Stopwatch stalled;
+  // While more work is queued behind, waking late costs nothing.
+  double sleep_ms = most_left > 0 ? tuning_.sleep_quantum_ms : first_sleep_ms;
+  for (;; sleep_ms = std::min(1.5 * sleep_ms, tuning_.sleep_quantum_ms)) {
+    if (retire_finished()) stalled = {};
+    if (backlog_launches() == 0 || (backlog_ms() <= most_ms && backlog_launches() <= most_left)) break;
+    const bool untimed = std::ranges::any_of(
+        lanes_, [](const Lane& lane) { return !lane.launches.empty() && lane.launches.front().pace->launches == 0; });
+    if (stalled.seconds() > tuning_.hang_seconds * (untimed ? first_launch_patience : 1)) {
+      hung_ = true;
+      throw DeviceFault(fmt::format("a launch has not ended after {:.0f} s", stalled.seconds()));
+    }
+    tuning_.sleep ? std::this_thread::sleep_for(Milliseconds(sleep_ms)) : std::this_thread::yield();
+  }
+  if (most_left == 0) notes_(verbosity::waits, fmt::format("Waited {:.2f} ms for the device.", 1e3 * waited.seconds()));
+}
+
+bool Pacer::retire_finished() {
+  bool any = false;
+  for (Lane& lane : lanes_) {
+    while (!lane.launches.empty()) {
+      const cl_int status = lane.launches.front().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+      if (status < 0) throw DeviceFault(fmt::format("a launch failed with OpenCL error {}", status));
+      if (status != CL_COMPLETE) break;
+      learn(lane.launches.front());
+      lane.backlog_ms -= lane.launches.front().expected_ms;
+      lane.launches.pop_front();
+      any = true;
+    }
+    if (lane.launches.empty()) lane.backlog_ms = 0;
+  }
+  return any;
+}
+
+void Pacer::learn(const Launch& launch) {
+  const cl_ulong start = launch.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  const cl_ulong end = launch.event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+  const double ms = std::clamp(static_cast<double>(static_cast<cl_long>(end - start)) * 1e-6, 1e-3, 1e4);
+  Pace& pace = *launch.pace;
+  pace.total_ms += ms;
+  pace.longest_ms = std::max(pace.longest_ms, ms);
+  ++pace.launches;
+  owed_rest_ms_ += ms * 100 / tuning_.duty_percent;
+  // A small launch leaves most of the device idle, and says little about a large one.
+  if (2 * launch.work < pace.sampled_work && ms < launch_ms()) return;
+  const double measured = ms / launch.work;
+  const bool comparable = launch.work < 2 * pace.sampled_work;
+  pace.ms_per_work = comparable ? std::max(measured, 0.75 * pace.ms_per_work) : measured;
+  pace.sampled_work = launch.work;
+}
+
+void Pacer::rest() {
+  // Every millisecond of work has added its whole cycle to the debt, and time that passes pays it.
+  const auto pay = [this] { owed_rest_ms_ -= 1e3 * std::exchange(since_rest_, {}).seconds(); };
+  for (pay(); owed_rest_ms_ > 0; pay()) {
+    std::this_thread::sleep_for(Milliseconds(std::min(owed_rest_ms_, 50.0)));
+    brake_.obey();
+  }
+  owed_rest_ms_ = std::max(owed_rest_ms_, -tuning_.target_ms);
+}
+
+}  // namespace mb

@@ -1,0 +1,90 @@
+#include "opencl/programs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "opencl/margins.hpp"
+#include "opencl/report.hpp"
+#include "search/screen.hpp"
+#include "search/stopwatch.hpp"
+
+namespace mb {
+namespace {
+
+constexpr unsigned most_compilers = 8;  // each can take some hundred MiB
+
+std::string options_of(const Recipe& recipe) {
+  const Margins margins = margins_of(recipe.precision);
+  std::string options = fmt::format(
+      "-cl-std=CL1.2 -w -DPRECISION={} -DRECORD_CAPACITY={} -DSPIKE_MARGIN={:e}f -DAUTOCORR_MARGIN={:e}f "
+      "-DFAINTEST={:e}f",
+      static_cast<int>(recipe.precision), record_capacity, margins.spike, margins.autocorr, margins.faintest);
+  for (const auto& [name, value] : recipe.constants) options += fmt::format(" -D{}={}", name, value);
+  return options;
+}
+
+}  // namespace
+
+Programs::Programs(cl::Context context, const DeviceInfo& device, const std::filesystem::path& cache_folder,
+                   Notes notes)
+    : context_(std::move(context)),
+      device_(device.id),
+      device_key_(fmt::format("{}\n{}\n{}\n{}\n", device.platform, device.name, device.driver,
+                              device_.getInfo<CL_DEVICE_VERSION>())),
+      cache_(cache_folder),
+      notes_(std::move(notes)),
+      compilers_(std::clamp(std::thread::hardware_concurrency(), 1U, most_compilers)) {}
+
+PendingProgram Programs::request(const Recipe& recipe) {
+  const auto [entry, added] = programs_.try_emplace({recipe.kind, options_of(recipe)});
+  if (added) {
+    entry->second = std::async(std::launch::async, [this, key = entry->first] {
+      compilers_.acquire();
+      const std::shared_ptr<void> release(nullptr, [this](void*) { compilers_.release(); });
+      return load_or_compile(key.first, key.second);
+    });
+  }
+  return entry->second;
+}
+
+cl::Program Programs::load_or_compile(ProgramKind kind, const std::string& options) {
+  const std::string source = source_of(kind);
+  const std::string key = device_key_ + options + source;
+  if (const std::optional<std::string> binary = cache_.load(key)) {
+    try {
+      cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});
+      program.build(device_, options.c_str());
+      return program;
+    } catch (const cl::Error& error) {
+      notes_(verbosity::normal, fmt::format("The driver refuses a cached kernel (error {}).", error.err()));
+    }
+  }
+
+  std::call_once(told_of_compiling_, notes_, verbosity::normal, "Compiling kernels for this device.");
+  const Stopwatch stopwatch;
+  cl::Program program = compile(source, options);
+  if (cache_.enabled()) {
+    const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+    if (!cache_.store(key, {reinterpret_cast<const char*>(binary.data()), binary.size()})) {
+      std::call_once(told_of_cache_, notes_, verbosity::normal,
+                     "The kernel cache cannot be written, so the next run will compile again.");
+    }
+  }
+  notes_(verbosity::fft_setup, fmt::format("Compiled in {:.2f} s: {}", stopwatch.seconds(), options));
+  return program;
+}
+
+cl::Program Programs::compile(const std::string& source, const std::string& options) const {
+  cl::Program program(context_, source);
+  try {
+    program.build(device_, options.c_str());
+  } catch (const cl::BuildError& error) {
+    for (const auto& [device, log] : error.getBuildLog()) notes_(verbosity::always, log.substr(0, 2000));
+    throw DeviceFault(fmt::format("a kernel does not compile (error {})", error.err()));
+  }
+  return program;
+}
+
+}  // namespace mb

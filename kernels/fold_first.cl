@@ -1,0 +1,88 @@
+// Quantising the windows, and level 0. That level is never folded: if n elements reach T, one of them reaches T / n,
+// and only the folds through those few elements are tried.
+
+#define LIST_CAPACITY (WORK_WORDS - 1)
+
+INLINE int larger_half(uint word) { return max(word & 0xffff, word >> 16); }
+
+// Work-item `id` takes every (GROUP / width)th element of column id % width. Returns that column's usable means.
+// Where a word can hold both powers, they wait in `x` for `quantise`.
+#define PARKS_POWERS (WINDOW_WORDS && PRECISION != FULL)
+INLINE float2 window_means(global Report* report, global Job* jobs, Column column, Folds folds, int length,
+                           WINDOWS uint* x, local float2* sums, bool speaks) {
+  const int id = get_local_id(0), step = GROUP / folds.width;
+  float2 sum = 0;
+#pragma unroll 16
+  for (int t = id / folds.width; t < length; t += step) {
+#if PARKS_POWERS
+    sum += unpack_halves(x[t] = halves_at(column, t));
+#else
+    sum += power_at(column, t);
+#endif
+  }
+  sums[id] = sum;
+  SYNC();
+  sum = 0;
+  for (int i = id % folds.width; i < GROUP; i += folds.width) sum += sums[i];
+  SYNC();
+  return usable_means(report, jobs, column, PULSE, sum / length, speaks && id < folds.width);
+}
+
+// The element that no fold of level 0 can do without, less 0x8000, in both halves.
+INLINE uint large_bias(Screen screen) {
+  const int large = min(min(need(screen, 3, 0) / 3, need(screen, 4, 0) / 4), min(need(screen, 5, 0) / 5, CLAMP));
+  return (0x8000 - large) * BOTH;
+}
+
+// list[0] counts the entries, each a column and a time.
+INLINE void list_if_large(uint word, uint bias, int column, int t, local uint* list) {
+  if (!((word + bias) & TOP)) return;
+  const uint slot = atomic_inc(list);
+  if (slot < LIST_CAPACITY) list[1 + slot] = column << 20 | t;
+}
+
+// Rounds up to steps. A sign that is not searched becomes flat.
+INLINE void quantise(Column column, Folds folds, int length, float2 means, WINDOWS uint* x, uint bias,
+                     local uint* list) {
+  const int id = get_local_id(0), step = GROUP / folds.width;
+  const float2 gain = folds.scale / means;
+#pragma unroll 4
+  for (int t = id / folds.width; t < length; t += step) {
+#if PARKS_POWERS
+    const float2 power = unpack_halves(x[t]);
+#else
+    const float2 power = power_at(column, t);
+#endif
+    const float2 steps = select((float2)folds.scale, mad(power, gain, (float2)1), means > 0);
+    const uint2 halves = convert_uint2(clamp(steps, 0.0f, (float)CLAMP));
+    x[t] = halves.x | halves.y << 16;
+    if (WINDOW_WORDS) list_if_large(x[t], bias, id % folds.width, t, list);
+  }
+}
+
+// Tries this slice's p through each listed element. A clamped element marks them all.
+INLINE void level_0(Screen screen, const int n, WINDOWS const uint* x, local const uint* list) {
+  const int length = screen.length, needed = need(screen, n, 0), last = highest_p(length, n);
+  const int lanes = length > 2048 ? GROUP : length > 256 ? 32 : 8, id = get_local_id(0);
+  const int first = lowest_p(length, n) + screen.slice * lanes + id % lanes, step = lanes * screen.folds.slices;
+  if (list[0] > LIST_CAPACITY) {  // nothing like noise
+    for (int column = id / lanes; column < screen.folds.width; column += GROUP / lanes) {
+      for (int p = first; p <= last; p += step) mark(screen, column, n, p);
+    }
+    return;
+  }
+  for (int entry = id / lanes; entry < list[0]; entry += GROUP / lanes) {
+    const int column = list[1 + entry] >> 20, t = list[1 + entry] & 0xfffff;
+    WINDOWS const uint* window = x + column * screen.folds.pitch;
+    const int large = larger_half(window[t]);
+    if (large * n < needed && large < CLAMP) continue;
+    for (uint p = first; p <= last; p += step) {
+      int phase = t;
+      EACH (m, n, 5)
+        if (ROW_START(n, m, p) <= t) phase = t - ROW_START(n, m, p);
+      uint fold = 0;
+      EACH (m, n, 5) fold += window[min(phase + (int)ROW_START(n, m, p), length - 1)];
+      if (larger_half(fold) >= needed || large >= CLAMP) mark(screen, column, n, p);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// How the Gaussian, triplet and pulse kernels read a batch's powers: as columns, each one bin over one window of
+// time, with both signs side by side in a float2.
+//
+// Build constant: FAINTEST. A column whose mean is below this part of its job's loudness cannot be judged.
+
+typedef struct {
+  uint first_job, log_n, log_f;
+  uint columns;  // of the whole batch; they are numbered by job, then window, then place
+  uint length, windows, advance;
+} Series;
+
+#if PRECISION == HALF
+typedef uint Power;
+#elif PRECISION == MIXED
+typedef ushort Power;
+#else
+typedef float Power;
+#endif
+
+typedef struct {
+  global const Power* first;
+  uint stride, to_other_sign;
+  uint job, window, place;
+  bool searched;  // not bin 0, and not past the batch's end
+} Column;
+
+INLINE Column column_at(global const Power* powers, Series series, uint number) {
+  const uint inside = min(number, series.columns - 1), place = inside & ((1 << series.log_f) - 1);
+  const uint job = (inside >> series.log_f) / series.windows, window = (inside >> series.log_f) % series.windows;
+  const uint start = min(window * series.advance, (1u << (series.log_n - series.log_f)) - series.length);
+  powers += (job << (series.log_n + (PRECISION != HALF))) + (start << series.log_f) + place;
+  return (Column){powers,
+                  1 << series.log_f,
+                  1 << series.log_n,
+                  series.first_job + job,
+                  window,
+                  place,
+                  place != 0 && number < series.columns};
+}
+
+#if PRECISION != FULL
+// Both signs in one word.
+INLINE uint halves_at(Column column, uint t) {
+  global const Power* at = column.first + t * column.stride;
+  return PRECISION == HALF ? *at : *at | (uint)at[column.to_other_sign] << 16;
+}
+INLINE float2 power_at(Column column, uint t) { return unpack_halves(halves_at(column, t)); }
+#else
+INLINE float2 power_at(Column column, uint t) {
+  return (float2)(column.first[t * column.stride], column.first[t * column.stride + column.to_other_sign]);
+}
+#endif
+
+INLINE float of_sign(float2 both, uint sign) { return sign ? both.y : both.x; }
+
+INLINE Record record_of(Column column, uint sign, uint kind) {
+  return (Record){column.job, sign, kind, column.place, column.window};
+}
+
+INLINE float faintest_power(global const Job* jobs, Column column) {
+  return as_float(jobs[column.job].loudness) * FAINTEST;
+}
+
+// A column's means, with 0 for a sign that is not to be searched. A sign that cannot be judged is given to the
+// host by the one work-item that `speaks` for the column.
+INLINE float2 usable_means(global Report* report, global Job* jobs, Column column, uint kind, float2 means,
+                           bool speaks) {
+  const int2 wanted = (int2)(0, 1) < (int)(column.searched ? jobs[column.job].signs : 0);
+  const int2 trusted = means >= faintest_power(jobs, column) && means < INFINITY;
+  if (speaks && any(wanted & ~trusted)) {
+#pragma unroll 1
+    for (uint sign = 0; sign < 2; sign++) {
+      if (sign ? wanted.y & ~trusted.y : wanted.x & ~trusted.x) distrust(report, jobs, record_of(column, sign, kind));
+    }
+  }
+  return select((float2)0, means, wanted & trusted);
+}
