@@ -1,6 +1,3 @@
-if(NOT TARGET opencl)
-  add_library(opencl STATIC without_opencl.cpp)
-endif()
 add_subdirectory(run)
 add_executable(multibeam main.cpp)
 target_link_libraries(multibeam PRIVATE run)

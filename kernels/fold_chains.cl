@@ -7,6 +7,8 @@
 // Phase i of a fold of d elements is computed for at least i <= d, one more than it has: that way the middle element,
 // which halving an odd d drops, is tested too. Such phases may read up to 32 words past a column's end.
 //
+// No barrier here is conditional, not even by a loop that might not run: each such one doubles PoCL's compile time.
+//
 // A block is all p = (n - 1) d + q of an even d and the next. Its chains share their shifts below level 1.
 
 #define MAX_TILE MAX2(TILE3, MAX2(TILE4, TILE5))
@@ -62,7 +64,7 @@ INLINE bool levels_1_2_reach(const int n, const int tile, WINDOWS const uint* x,
   return any & TOP;
 }
 
-#if DEEP
+#if TRIPS
 // Below level 3 the folds go through local memory, up to three levels a trip, two chains side by side in a uint2.
 
 // What turns the sum of two biased halves of the level before into a biased half of this one. A need above twice the
@@ -136,14 +138,14 @@ INLINE uint deep_levels(Screen screen, const int n, const int tile, int d, int l
     if (active) hits |= halve(first_trip, front, back + row * pitch, lane, lanes) << 2 * row;
     SYNC();
   }
+  // The next block passes a barrier before it writes to `back`.
   const int rows = n == 3 ? 2 : 4, row = lane % rows;
-#pragma unroll 1
-  for (int level = 6; level < screen.folds.levels - 1; level += 3) {
+  UNROLLED_FOR(int level = 6; level < 3 + 3 * TRIPS; level += 3) {
     local uint2 *from = (level == 6 ? back : front) + row * pitch, *to = front + row * pitch;
-    if (active && row < n - 1)
+    if (active && row < n - 1 && level < screen.folds.levels - 1) {
       hits |= halve(trip_from(screen, n, level, d), from, to, lane / rows, lanes / rows) << 2 * row;
-    // After a last trip from `back` all is safe: the next block passes a barrier before it writes there.
-    if (screen.folds.levels > 10) SYNC();
+    }
+    if (TRIPS > 2) SYNC();
   }
   return hits;
 }
@@ -155,14 +157,15 @@ INLINE void fold_chains(Screen screen, const int n, const int tile, WINDOWS cons
   const int id = get_local_id(0), lanes = screen.folds.lanes, team_size = lanes * screen.folds.width;
   const int teams = GROUP / team_size, lane = id % lanes, column = id % team_size / lanes;
   // Without barriers, a team that got one block more of the last n should get one fewer now.
-  const int team = DEEP ? id / team_size : (id / team_size + (n - 3) * (teams / 2) + (n == 5)) % teams;
+  const int team = TRIPS ? id / team_size : (id / team_size + (n - 3) * (teams / 2) + (n == 5)) % teams;
   const int first_d = lowest_p(screen.length, n) / (n - 1) & ~1, last_d = highest_p(screen.length, n) / (n - 1);
   const int need1 = need(screen, n, 1), need2 = need(screen, n, 2), need12 = min(need1, need2);
   const uint start = (2 * need12 - need(screen, n, 3) - 0x8000) * BOTH;
   x += column * screen.folds.pitch + lane * tile;
 
+int d0 = first_d + screen.slice * teams * 2;
 #pragma unroll 1
-  for (int d0 = first_d + screen.slice * teams * 2; d0 <= last_d; d0 += screen.folds.slices * teams * 2) {
+  do {
     const int d = d0 + team * 2, p = d * (n - 1);
     const bool active = team < teams && d <= last_d, holds = active && lane * tile <= d / 8;
     uint f[MAX_PERIODS][MAX_TILE], hits = 0;
@@ -183,10 +186,11 @@ INLINE void fold_chains(Screen screen, const int n, const int tile, WINDOWS cons
         if (any & TOP) hits |= 1u << q;
       }
     }
-#if DEEP
-    if (screen.folds.levels > 4) hits |= deep_levels(screen, n, tile, d, lane, active, holds, f, work);
+#if TRIPS
+    hits |= deep_levels(screen, n, tile, d, lane, active && screen.folds.levels > 4, holds, f, work);
 #endif
     while (hits) mark(screen, column, n, p + take_bit(&hits));
-  }
-  if (DEEP) SYNC();  // the next n divides the work space differently
+    d0 += screen.folds.slices * teams * 2;
+  } while (d0 <= last_d);
+  if (TRIPS) SYNC();  // the next n divides the work space differently
 }

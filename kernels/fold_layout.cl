@@ -5,7 +5,7 @@
 // One build serves a class of window lengths (opencl/fold_shape.hpp chooses):
 //   GROUP          work-group size
 //   TILE3..TILE5   consecutive phases that a work-item holds, for n = 3..5
-//   DEEP           whether there can be more than four levels
+//   TRIPS          the most that the levels below 3 take through local memory, three levels each
 //   WINDOW_WORDS   local memory for the group's columns; 0 if they stay in global memory
 //   WORK_WORDS, MARK_WORDS, MAX_WIDTH   sizes of the other local arrays
 

@@ -128,7 +128,7 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
   level_0(screen, 3, x, list);
   level_0(screen, 4, x, list);
   level_0(screen, 5, x, list);
-  if (DEEP) SYNC();
+  if (TRIPS) SYNC();
   fold_chains(screen, 3, TILE3, x, work);
   fold_chains(screen, 4, TILE4, x, work);
   fold_chains(screen, 5, TILE5, x, work);

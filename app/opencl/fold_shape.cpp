@@ -20,7 +20,7 @@ std::size_t marks_for(std::size_t elements, std::size_t columns) { return elemen
 FoldClass deep_class(std::size_t group, std::size_t elements, std::size_t max_width, std::size_t max_lanes) {
   // The trips need 14 uint2 for each work-item, and a float fold starts from a sixth of a window.
   const std::size_t work = std::max(28 * group, elements / 6 + 4) / 2 * 2;
-  return {group, {11, 9, 7}, true, elements + 2 * overrun, work, marks_for(elements, max_width), max_width, max_lanes};
+  return {group, {11, 9, 7}, elements < 16384 ? 2U : 3U, elements + 2 * overrun, work, marks_for(elements, max_width), max_width, max_lanes};
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ std::size_t FoldClass::local_bytes() const { return 4 * (window_words + work_wor
 
 std::vector<FoldClass> fold_classes(const Capabilities& device, int group_size) {
   const auto group = static_cast<std::size_t>(group_size);
-  const FoldClass shallow{group, {6, 5, 4}, false, team * 129 + overrun, 1024, marks_for(team * 129, team), team, 1};
+  const FoldClass shallow{group, {6, 5, 4}, 0, team * 129 + overrun, 1024, marks_for(team * 129, team), team, 1};
 
   FoldClass medium = deep_class(group, 8192, team, team);
   if (medium.local_bytes() > device.local_memory) medium = deep_class(group, 4096, team / 2, team / 2);
@@ -38,7 +38,7 @@ std::vector<FoldClass> fold_classes(const Capabilities& device, int group_size) 
   if (longest.local_bytes() > device.local_memory || device.max_group_size < 384) {
     // From global memory, short tiles are faster: neighbouring work-items then touch fewer cache lines.
     constexpr std::size_t most = 43008;
-    longest = {256, {7, 7, 5}, true, 0, most / 6 + 4, marks_for(most, 1), 1, 256};
+    longest = {256, {7, 7, 5}, 3, 0, most / 6 + 4, marks_for(most, 1), 1, 256};
   }
   return {shallow, medium, longest};
 }
@@ -53,7 +53,7 @@ std::optional<FoldShape> fold_shape(const std::vector<FoldClass>& classes, int w
       lanes = std::max(lanes, divide_up(layout.highest_p(n) / (n - 1) / 8 + 1, program.tiles[n - 3]));
     }
     lanes = lanes <= team ? std::bit_ceil(lanes) : divide_up(lanes, team) * team;
-    if (lanes > program.max_lanes || (!program.deep && layout.levels() > 4)) continue;
+    if (lanes > program.max_lanes || static_cast<std::size_t>(layout.levels()) > 4 + 3 * program.trips) continue;
 
     for (std::size_t width =
              std::min(program.max_width, divide_up(program.max_lanes == 1 ? team : program.max_lanes, lanes));

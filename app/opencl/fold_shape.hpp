@@ -13,7 +13,7 @@ namespace mb {
 struct FoldClass {
   std::size_t group;
   std::array<std::size_t, 3> tiles;
-  bool deep;
+  std::size_t trips;
   std::size_t window_words;
   std::size_t work_words;
   std::size_t mark_words;

@@ -52,7 +52,7 @@ Recipe recipe_of(const FoldClass& program, Precision precision) {
            {"TILE3", program.tiles[0]},
            {"TILE4", program.tiles[1]},
            {"TILE5", program.tiles[2]},
-           {"DEEP", program.deep},
+           {"TRIPS", program.trips},
            {"WINDOW_WORDS", program.window_words},
            {"WORK_WORDS", program.work_words},
            {"MARK_WORDS", program.mark_words},
