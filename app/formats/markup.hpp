@@ -18,7 +18,7 @@ class Markup {
     std::size_t max_bytes;  ///< without the payload
     bool may_end_early;     ///< the root's end tag is optional
   };
-  static constexpr std::size_t max_depth = 32;
+  static constexpr std::size_t max_depth = 16;
   static constexpr int max_elements = 3'000'000;
 
   /// Throws InputError. `text` must outlive this.

@@ -31,11 +31,17 @@ Lines lines_of(std::string_view text) {
   return lines;
 }
 
-std::string joined(const Lines& lines) {
+/// The characters of a whole payload that was wrapped at another width, and otherwise nothing.
+std::optional<std::string> unwrapped(Lines lines, std::size_t byte_count) {
+  std::erase(lines, "");
+  if (lines.empty() || lines[0].size() == line_length) return std::nullopt;
   std::string characters;
-  characters.reserve(lines.size() * line_length);
-  for (const std::string_view line : lines) characters += line;
-  return characters;
+  for (const std::string_view& line : lines) {
+    if (line.size() != lines[0].size() && &line != &lines.back()) return std::nullopt;
+    characters += line;
+  }
+  const long excess = std::ssize(characters) / 4 * 3 - static_cast<long>(byte_count);
+  return characters.size() % 4 == 0 && std::abs(excess) <= 2 ? std::optional(std::move(characters)) : std::nullopt;
 }
 
 std::string_view without_trailing_blanks(std::string_view line) {
@@ -85,15 +91,11 @@ std::size_t last_line_length(const Lines& lines, std::optional<std::size_t> leng
 }
 
 /// The payload's characters without line ends, as they were before any editor saved the file.
-std::string characters_of(std::string_view text, std::optional<std::size_t> length) {
+std::string characters_of(std::string_view text, std::optional<std::size_t> length, std::size_t byte_count) {
   Lines lines = lines_of(text);
-  if (length == text.size()) {
-    if (lines.size() > 1 && trimmed(lines.back()).empty()) lines.pop_back();
-    if (std::all_of(lines.begin() + 1, std::max(lines.begin() + 1, lines.end() - 1),
-                    [&](std::string_view line) { return line.size() == lines[1].size() && line.size() % 4 == 0; })) {
-      return joined(lines);
-    }
-  }
+  if (auto characters = unwrapped(lines, byte_count)) return std::move(*characters);
+  // A length that is right has nothing to tell.
+  if (length == text.size()) length.reset();
   strip_layout(lines);
   if (lines.empty()) return {};
   check_short_lines(lines);
@@ -108,7 +110,7 @@ std::string characters_of(std::string_view text, std::optional<std::size_t> leng
 
 std::vector<std::uint8_t> decode_payload(std::string_view text, std::optional<std::size_t> length,
                                          std::size_t byte_count) {
-  const std::string characters = characters_of(text, length);
+  const std::string characters = characters_of(text, length, byte_count);
   const auto stray = std::ranges::find_if(characters, [](char c) { return static_cast<std::uint8_t>(c - ' ') > 63; });
   if (stray != characters.end()) {
     throw InputError(fmt::format("the payload is damaged: its line {} holds the character 0x{:02x}",

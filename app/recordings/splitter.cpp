@@ -133,7 +133,7 @@ class Splitter {
   void write_workunits(const Stretch& stretch, Channels channels, const ChannelStore& store, std::uint64_t end,
                        int size) {
     if (!parameters_.contains(size))
-      parameters_[size] = survey_parameters(settings_.survey, size, layout_.channel_rate());
+      parameters_[size] = observation_parameters(settings_.observation, size, layout_.channel_rate());
     Parameters& parameters = parameters_[size];
     const double start = stretch.start + bank_.delay() + (end - size) / layout_.channel_rate();
     const std::string prefix = fmt::format("{}_{}_{}", settings_.name, format_compact_time(start), ++batches_);
@@ -148,7 +148,7 @@ class Splitter {
       // The search's transform has the plus sign, which would mirror frequencies and drifts.
       for (Sample& sample : samples) sample = std::conj(sample);
       const double frequency = stretch.frequency + layout_.offset(channels.first + i);
-      place_workunit(parameters, settings_.survey, frequency, start, recording_.stretches.front().start);
+      place_workunit(parameters, settings_.observation, frequency, start, recording_.stretches.front().start);
       const std::string name = fmt::format("{}_{:.0f}Hz", prefix, frequency);
       replace_file(settings_.folder / (name + ".wu"), format_workunit(name, parameters, samples, bits_per_sample));
       ++summary_.workunits;
@@ -212,7 +212,7 @@ Band parse_band(std::string_view text) {
 
 SplitSummary split_recording(const Recording& recording, const SplitSettings& settings,
                              const OnSplitProgress& on_progress) {
-  check_survey(settings.survey);
+  check_observation(settings.observation);
   return Splitter(recording, settings, on_progress).run();
 }
 

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "recordings/filter_bank.hpp"
+#include "recordings/observation.hpp"
 #include "recordings/recording.hpp"
-#include "recordings/survey.hpp"
 
 namespace mb {
 
@@ -24,7 +24,7 @@ Band parse_band(std::string_view text);
 struct SplitSettings {
   std::filesystem::path folder;
   std::string name;  ///< what the workunits' names start with
-  Survey survey;
+  Observation observation;
   std::optional<Band> band;
   bool swap_iq = false;
 };

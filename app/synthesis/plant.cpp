@@ -32,7 +32,7 @@ int length_for_window(const Parameters& parameters, int spectra) {
 int typical_length(const Parameters& parameters, Kind kind) {
   if (kind == Kind::spike) return fft_lengths(parameters).back() / 2;
   if (kind == Kind::autocorr) return parameters.autocorr_fftlen;
-  if (kind == Kind::gaussian) return parameters.nsamples / parameters.gauss_pot_length / 4;
+  if (kind == Kind::gaussian) return parameters.nsamples / parameters.gauss_pot_length;
   return length_for_window(parameters, 128);
 }
 
@@ -128,7 +128,7 @@ Plant typical_plant(const Parameters& parameters, Kind kind, int fft_length) {
     double strength, band, chirps, time;  // the last three as fractions of their range
   };
   constexpr PerKind<Place> places{
-      {{{60, 0.12, 0.1, 0.2}, {40, 0, -0.05, 0.8}, {5.5, -0.3, 0.2, 0.5}, {7, 0.36, 0, 0.3}, {22, -0.14, 0, 0.62}}}};
+      {{{60, 0.12, 0.1, 0.2}, {40, 0, -0.05, 0.8}, {24, -0.3, 0.2, 0.5}, {7, 0.36, 0, 0.3}, {22, -0.14, 0, 0.62}}}};
   const Place& place = places[kind];
 
   Plant plant{kind, std::max(2, fft_length != 0 ? fft_length : typical_length(parameters, kind)), place.strength};

@@ -5,6 +5,7 @@
 #include "bench/process.hpp"
 #include "formats/files.hpp"
 #include "formats/result.hpp"
+#include "formats/text.hpp"
 #include "science/geometry.hpp"
 #include "synthesis/recipe.hpp"
 #include "tool/commands.hpp"
@@ -35,8 +36,13 @@ void run_demo(const DemoOptions& options) {
   command.arguments.insert(command.arguments.end(), options.switches.begin(), options.switches.end());
   defer_interrupts();
   const Outcome outcome = run_process(command);
-  fmt::print(stderr, "{}", outcome.err);
-  if (!outcome.succeeded()) throw std::runtime_error("multibeam failed: " + outcome.ending());
+  if (!outcome.succeeded()) {
+    fmt::print(stderr, "{}", outcome.err);
+    throw std::runtime_error("multibeam failed: " + outcome.ending());
+  }
+  for (const std::string_view line : split_at(outcome.err, '\n')) {
+    if (line.starts_with("Device:")) fmt::print("{}\n", line);
+  }
 
   const std::vector<Signal> signals = read_result(result).findings.logged;
   fmt::print("Wrote {} after {:.1f} s. It has {} signals, as a strong one is found at neighbouring settings too.\n\n{}",

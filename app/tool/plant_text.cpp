@@ -70,7 +70,6 @@ TableRow row_of(std::string label, const Plant& plant) {
           unless_zero(plant.delay)};
 }
 
-/// Pulses and Gaussians aside, a peak_power includes the noise.
 Plant as_plant(const Parameters& parameters, const Signal& signal) {
   const double strength = signal.kind == Kind::gaussian ? signal.peak_power / signal.mean_power : signal.peak_power;
   return {signal.kind,       signal.fft_len,
@@ -82,11 +81,12 @@ Plant as_plant(const Parameters& parameters, const Signal& signal) {
 TableRow row_of_detections(const Parameters& parameters, const Plant& plant, std::vector<Signal> signals) {
   std::erase_if(signals, [&](const Signal& signal) { return !is_detection_of(parameters, plant, signal); });
   if (signals.empty()) return {"  not found"};
-  const auto merit = [&](const Signal& signal) {
-    return std::tuple(signal.fft_len == plant.fft_length, signal.snr, signal.null_chisqr, signal.peak_power);
+  const auto likeness = [&](const Signal& signal) {
+    return std::tuple(signal.fft_len == plant.fft_length, -std::abs(signal.chirp_rate - plant.chirp_rate), signal.snr,
+                      signal.peak_power);
   };
   return row_of(fmt::format("  found ({}x)", signals.size()),
-                as_plant(parameters, std::ranges::max(signals, {}, merit)));
+                as_plant(parameters, std::ranges::max(signals, {}, likeness)));
 }
 
 }  // namespace

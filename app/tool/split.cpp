@@ -61,7 +61,7 @@ void add_parsed(CLI::App& command, const std::string& name, const char* type, Va
 void add_split_command(CLI::App& tool) {
   const auto options = std::make_shared<SplitOptions>();
   RecordingHints& hints = options->hints;
-  Survey& survey = options->settings.survey;
+  Observation& observation = options->settings.observation;
   CLI::App& command = *tool.add_subcommand("split", "Cut an IQ recording into workunits of about 10 kHz");
   command.add_option("RECORDING", options->path, "SigMF, WAV, RF64 or headerless samples; - for the standard input")
       ->required();
@@ -76,15 +76,15 @@ void add_split_command(CLI::App& tool) {
   add_parsed(
       command, "--band", "LOW:HIGH", options->settings.band, [](auto, auto text) { return parse_band(text); },
       "Only this part, such as 1420.3M:1420.5M, or -100k:100k from the tuned frequency");
-  command.add_option("--beam", survey.beam, "The beam's width at half power, degrees")->capture_default_str();
-  add_parsed(command, "--ra", "HOURS", survey.ra, parse_sexagesimal,
+  command.add_option("--beam", observation.beam, "The beam's width at half power, degrees")->capture_default_str();
+  add_parsed(command, "--ra", "HOURS", observation.ra, parse_sexagesimal,
              "Right ascension at the start, such as 5.5 or 05:30:00 (default 0)");
-  add_parsed(command, "--dec", "DEGREES", survey.dec, parse_sexagesimal, "Declination (default 0)");
-  command.add_option("--drift", survey.drift,
+  add_parsed(command, "--dec", "DEGREES", observation.dec, parse_sexagesimal, "Declination (default 0)");
+  command.add_option("--drift", observation.drift,
                      "The beam's speed across the sky, degrees a second; 0 if it tracks (default: a fixed dish's)");
-  command.add_option("--chirp-limit", survey.chirp_limit,
+  command.add_option("--chirp-limit", observation.chirp_limit,
                      "The fastest frequency drift to search, Hz/s (default 100, and 30 at the two longest FFTs)");
-  command.add_option("--max-signals", survey.max_signals, "The count at which a workunit's search overflows")
+  command.add_option("--max-signals", observation.max_signals, "The count at which a workunit's search overflows")
       ->capture_default_str();
   command.callback([options] { run_split(*options); });
 }

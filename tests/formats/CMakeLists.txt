@@ -1,1 +1,1 @@
-multibeam_tests(formats_tests formats)
+multibeam_tests(formats_tests synthesis)

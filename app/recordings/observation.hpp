@@ -7,7 +7,7 @@
 namespace mb {
 
 /// Where the antenna points and what is looked for. The defaults suit a fixed dish of about 3 m at 1420 MHz.
-struct Survey {
+struct Observation {
   double beam = 5;                    ///< degrees, at half power
   double ra = 0;                      ///< hours, when the recording starts
   double dec = 0;                     ///< degrees
@@ -17,13 +17,13 @@ struct Survey {
 };
 
 /// Throws an InputError that names the option.
-void check_survey(const Survey& survey);
+void check_observation(const Observation& observation);
 
 /// The header of every workunit of one size, but for its time and frequency. Throws InputError.
-Parameters survey_parameters(const Survey& survey, int nsamples, double sample_rate);
+Parameters observation_parameters(const Observation& observation, int nsamples, double sample_rate);
 
 /// Both times are seconds since 1970. Throws InputError.
-void place_workunit(Parameters& parameters, const Survey& survey, double frequency, double start,
+void place_workunit(Parameters& parameters, const Observation& observation, double frequency, double start,
                     double recording_start);
 
 }  // namespace mb
