@@ -1,1 +1,1 @@
-multibeam_tests(formats_tests synthesis)
+multibeam_tests(formats_tests cpu synthesis)

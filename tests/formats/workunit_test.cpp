@@ -261,7 +261,6 @@ TEST(HeaderLimits, ValuesThatWouldBreakTheSearchAreRefused) {
                                     {"bsmooth_boxcar_length", "8193"},
                                     {"pot_overlap_factor", "1"},
                                     {"chirp_resolution", "1e-12"},
-                                    {"chirp_resolution", "1e-6"},
                                     {"max_signals", "1000000"},
                                     {"coords", ""},
                                     {"chirps", ""}}) {
@@ -269,6 +268,8 @@ TEST(HeaderLimits, ValuesThatWouldBreakTheSearchAreRefused) {
   }
   EXPECT_THAT(refusal_of(with_value(clean, "coords", element_in(clean, "coordinate_t"))),
               HasSubstr("1 <coordinate_t>"));
+  EXPECT_THAT(refusal_of(with_value(with_value(clean, "chirp_resolution", "0.001"), "chirp_limit", "1e6")),
+              HasSubstr("too fine"));
   EXPECT_THAT(refusal_of(with_value(clean, "pulse_beams", "0.5")), HasSubstr("hardly advance"));
   EXPECT_THAT(refusal_of(with_value(with_value(clean, "pot_min_slew", "0"), "true_angle_range", "0")),
               HasSubstr("<pot_min_slew>"));

@@ -1,0 +1,10 @@
+# Every build compiles the targets, so that they keep up with the readers. The preset "fuzz" links them with libFuzzer.
+foreach(reader IN ITEMS checkpoint result settings workunit)
+  if(MULTIBEAM_FUZZ)
+    add_executable(fuzz_${reader} fuzz_${reader}.cpp)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT fuzz_${reader}.cpp)
+  endif()
+  target_link_libraries(fuzz_${reader} PRIVATE config test_support)
+endforeach()

@@ -1,0 +1,3 @@
+multibeam_tests(recordings_tests process recordings)
+target_sources(recordings_tests PRIVATE recorder.cpp)
+add_dependencies(recordings_tests mbtool multibeam)
