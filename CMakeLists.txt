@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Multibeam VERSION 1.0.0 LANGUAGES CXX)
 
 option(MULTIBEAM_WERROR "Treat warnings as errors" OFF)
+option(MULTIBEAM_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 set(MULTIBEAM_WORKUNITS "${PROJECT_SOURCE_DIR}/../shared/workunits" CACHE PATH
     "Reference workunits with their results; tests that need them are skipped when it is absent")

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "formats/files.hpp"
 #include "formats/text.hpp"
 #include "recordings/file_names.hpp"
 #include "recordings/sample_stream.hpp"
@@ -34,8 +35,10 @@ Source open_source(const std::filesystem::path& path, const std::string& format)
   if (const std::optional<Encoding> encoding = find_encoding(format)) return open_samples(path, *encoding);
   if (!format.empty())
     throw InputError(fmt::format("--format is {}, but must be cu8, cs8, cs16, cf32, wav or sigmf", excerpt(format)));
-  // Opened all the same, so that a missing file is reported before missing options.
-  return open_samples(path, {});
+  // A missing file is reported before missing options.
+  if (path != "-" && !std::filesystem::exists(path))
+    throw unreadable(path, std::make_error_code(std::errc::no_such_file_or_directory));
+  return {};
 }
 
 /// Later captures move with the first, as when the user gives the sky frequency behind a converter.

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "formats/files.hpp"
+#include "recordings/read_ahead.hpp"
 
 namespace mb {
 namespace {
@@ -38,10 +39,11 @@ class Stream {
  public:
   Stream(const std::filesystem::path& path, Encoding encoding, Margins margins)
       : path_(path),
-        file_(path == "-" ? "/dev/stdin" : path, File::Mode::read),
+        file_(std::make_shared<File>(path == "-" ? "/dev/stdin" : path, File::Mode::read)),
         encoding_(encoding),
         header_(margins.header) {
-    const std::uint64_t size = file_.size();
+    const std::uint64_t size = file_->size();
+    if (size == 0) pipe_.emplace(file_);
     if (size > 0) left_ = (size - std::min(size, margins.header + margins.trailer)) / encoding.sample_bytes;
   }
 
@@ -50,10 +52,10 @@ class Stream {
   std::size_t read(std::span<Sample> samples) try {
     buffer_.resize(std::min(samples.size(), left_.value_or(samples.size())) * encoding_.sample_bytes);
     while (header_ > 0) {
-      const std::size_t skipped = file_.read(std::span(buffer_).first(std::min(header_, buffer_.size())));
+      const std::size_t skipped = read_bytes(std::span(buffer_).first(std::min(header_, buffer_.size())));
       header_ = skipped == 0 ? 0 : header_ - skipped;
     }
-    const std::size_t count = file_.read(buffer_) / encoding_.sample_bytes;
+    const std::size_t count = read_bytes(buffer_) / encoding_.sample_bytes;
     encoding_.decode(buffer_.data(), samples.first(count));
     if (left_) *left_ -= count;
     return count;
@@ -62,8 +64,11 @@ class Stream {
   }
 
  private:
+  std::size_t read_bytes(std::span<char> bytes) { return pipe_ ? pipe_->read(bytes) : file_->read(bytes); }
+
   std::filesystem::path path_;
-  File file_;
+  std::shared_ptr<const File> file_;
+  std::optional<ReadAhead> pipe_;
   Encoding encoding_;
   std::uint64_t header_;
   std::optional<std::uint64_t> left_;

@@ -11,7 +11,7 @@ namespace mb {
 
 /// How headerless samples are stored: I, then Q.
 struct Encoding {
-  std::size_t sample_bytes = 2;
+  std::size_t sample_bytes = 0;
   void (*decode)(const char* bytes, std::span<Sample> samples) = nullptr;
 };
 

@@ -50,6 +50,7 @@ void set_thresholds(Parameters& parameters, double false_signals) {
     spikes.push_back({powers, fft_length});
     if (searches_autocorrelations(parameters, fft_length)) autocorrelations.push_back({powers / 2, fft_length});
     const Windows windows = windows_of(parameters, fft_length);
+    if (!searches_triplets(parameters, fft_length) && pairs.folded == 0) continue;
     const double searched = static_cast<double>(windows.count()) * fft_length;
     // Two ends have one middle or two.
     const double placements = 1.5 * windows.length * windows.length / 2;

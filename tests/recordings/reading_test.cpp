@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <thread>
 
 #include "formats/files.hpp"
 #include "recordings/quantities.hpp"
@@ -129,6 +132,20 @@ TEST_F(Recordings, WavAndRf64WithWhatTheirProgramsSayOfThem) {
   expect(
       open("baseband_1420405000Hz_22-05-00_31-01-2024.wav", test::wav_file(samples, 48000), {.start = sample_start}));
   expect(open("gqrx_20240131_210500_1420405000_48000_fc.raw", test::encoded(samples, "cf32_le")));
+}
+
+TEST_F(Recordings, APipeIsDrainedWhileNobodyAsksForSamples) {
+  const std::filesystem::path pipe = folder / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  std::string bytes(3'000'001, '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(i % 101);
+  std::thread receiver([&] { File(pipe, File::Mode::write).write(bytes); });
+  const Recording recording = open_recording(pipe, {"cs8", 48e3, 1e9, 0});
+  receiver.join();
+
+  std::vector<Sample> read(bytes.size());
+  ASSERT_EQ(recording.read(read), bytes.size() / 2);
+  for (std::size_t i = 0; i < bytes.size() / 2; ++i) ASSERT_EQ(read[i], Sample(bytes[2 * i], bytes[2 * i + 1]));
 }
 
 TEST_F(Recordings, WhatIsMissingIsAskedForByName) {

@@ -136,10 +136,12 @@ void expect_pulses(const Sky& sky, const Json& report) {
 }
 
 TEST_P(RecordingToReport, SignalsComeBackAndNoiseGivesFew) {
-  const Json report = findings({}, GetParam());
+  // The whole chirp range takes five times as long, so only one format has it.
+  const Arguments more = GetParam() == "sigmf" ? Arguments{} : Arguments{"--chirp-limit", "12"};
+  const Json report = findings({}, GetParam(), more);
   expect_tone({}, report);
   expect_pulses({}, report);
-  const Json quiet = findings({.empty = true}, GetParam());
+  const Json quiet = findings({.empty = true}, GetParam(), more);
   EXPECT_EQ(quiet.at("results").size(), 5U);
   EXPECT_LE(quiet.at("signals").size(), 2 * quiet.at("results").size());
 }
