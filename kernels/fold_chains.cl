@@ -140,7 +140,7 @@ INLINE uint deep_levels(Screen screen, const int n, const int tile, int d, int l
   }
   // The next block passes a barrier before it writes to `back`.
   const int rows = n == 3 ? 2 : 4, row = lane % rows;
-  UNROLLED_FOR(int level = 6; level < 3 + 3 * TRIPS; level += 3) {
+  UNROLLED_FOR (int level = 6; level < 3 + 3 * TRIPS; level += 3) {
     local uint2 *from = (level == 6 ? back : front) + row * pitch, *to = front + row * pitch;
     if (active && row < n - 1 && level < screen.folds.levels - 1) {
       hits |= halve(trip_from(screen, n, level, d), from, to, lane / rows, lanes / rows) << 2 * row;
@@ -163,7 +163,7 @@ INLINE void fold_chains(Screen screen, const int n, const int tile, WINDOWS cons
   const uint start = (2 * need12 - need(screen, n, 3) - 0x8000) * BOTH;
   x += column * screen.folds.pitch + lane * tile;
 
-int d0 = first_d + screen.slice * teams * 2;
+  int d0 = first_d + screen.slice * teams * 2;
 #pragma unroll 1
   do {
     const int d = d0 + team * 2, p = d * (n - 1);

@@ -39,7 +39,7 @@ INLINE void fit(global Report* report, global Job* jobs, Column column, uint sig
   const float total = of_sign(below[STEPS * WIDTH], sign);
   const float floor = (total - of_sign(sum_within(below, offset, 2 * cuts->radius), sign)) / rows[offset].floor_steps;
   Record record = record_of(column, sign, GAUSSIAN);
-  if (!(floor >= fmax(faintest_power(jobs, column) * spectra_per_step, total * (LEAST_FLOOR / STEPS)))) {
+  if (!(floor >= fmax(column.faintest * spectra_per_step, total * (LEAST_FLOOR / STEPS)))) {
     distrust(report, jobs, record);
     return;
   }
@@ -78,7 +78,7 @@ gaussians(uint first_group, global Report* report, global Job* jobs, global cons
   local float2 running[(LANES * OWN_STEPS + 1) * WIDTH], lane_sums[LANES * WIDTH];
   const uint id = get_local_id(0), own = id % WIDTH, lane = id / WIDTH, spectra_per_step = series.length / STEPS;
   const int first_step = lane * OWN_STEPS;
-  const Column column = column_at(powers, series, start_group(first_group, report) * WIDTH + own);
+  const Column column = column_at(jobs, powers, series, start_group(first_group, report) * WIDTH + own);
 
   float2 steps[OWN_STEPS];
   UNROLLED_FOR (int k = 0; k < OWN_STEPS; k++) steps[k] = 0;

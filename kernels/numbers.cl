@@ -41,16 +41,36 @@ INLINE real mul(real a, real b) { return (HalfBits){halves(a) * halves(b)}.bits;
 INLINE real muladd(real a, real b, real c) { return (HalfBits){halves(a) * halves(b) + halves(c)}.bits; }
 INLINE real larger(real a, real b) { return as_uint(max(as_short2(a), as_short2(b))); }  // a is never negative
 #elif HALF_BY == ASSEMBLY
-#define PTX(instruction, ...)                        \
-  real result;                                       \
-  __asm__(instruction : "=r"(result) : __VA_ARGS__); \
-  return result
-INLINE real lanes(float plus, float minus) { PTX("cvt.rn.f16x2.f32 %0, %2, %1;", "f"(plus), "f"(minus)); }
-INLINE real neg(real a) { PTX("neg.f16x2 %0, %1;", "r"(a)); }
-INLINE real add(real a, real b) { PTX("add.f16x2 %0, %1, %2;", "r"(a), "r"(b)); }
-INLINE real mul(real a, real b) { PTX("mul.f16x2 %0, %1, %2;", "r"(a), "r"(b)); }
-INLINE real muladd(real a, real b, real c) { PTX("fma.rn.f16x2 %0, %1, %2, %3;", "r"(a), "r"(b), "r"(c)); }
-INLINE real larger(real a, real b) { PTX("max.f16x2 %0, %1, %2;", "r"(a), "r"(b)); }
+INLINE real lanes(float a, float b) {
+  real r;
+  __asm__("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(r) : "f"(a), "f"(b));
+  return r;
+}
+INLINE real neg(real a) {
+  real r;
+  __asm__("neg.f16x2 %0, %1;" : "=r"(r) : "r"(a));
+  return r;
+}
+INLINE real add(real a, real b) {
+  real r;
+  __asm__("add.f16x2 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  return r;
+}
+INLINE real mul(real a, real b) {
+  real r;
+  __asm__("mul.f16x2 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  return r;
+}
+INLINE real larger(real a, real b) {
+  real r;
+  __asm__("max.f16x2 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  return r;
+}
+INLINE real muladd(real a, real b, real c) {
+  real r;
+  __asm__("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  return r;
+}
 #else
 // Not inlined: thousands of conversions would take minutes to compile.
 __attribute__((noinline)) real muladd(real a, real b, real c) {

@@ -74,7 +74,7 @@ quantise_windows(uint first_group, global Report* report, global Job* jobs, glob
                  Series series, Folds folds, global uint* quantised) {
   local float2 sums[GROUP];
   const uint number = start_group(first_group, report);
-  const Column column = column_at(powers, series, number);
+  const Column column = column_at(jobs, powers, series, number);
   global uint* x = quantised + number * folds.pitch;
   const float2 means = window_means(report, jobs, column, folds, series.length, x, sums, true);
   quantise(column, folds, series.length, means, x, 0, 0);
@@ -104,7 +104,7 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
 
 #if WINDOW_WORDS
   local uint x[WINDOW_WORDS];
-  const Column column = column_at(powers, series, first_column + own);
+  const Column column = column_at(jobs, powers, series, first_column + own);
   local uint* window = x + own * folds.pitch;
   for (int t = series.length + id / folds.width; t < folds.pitch; t += GROUP / folds.width) window[t] = 0;
   if (id < 32) x[folds.width * folds.pitch + id] = 0;
@@ -129,15 +129,17 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
   level_0(screen, 4, x, list);
   level_0(screen, 5, x, list);
   if (TRIPS) SYNC();
-  fold_chains(screen, 3, TILE3, x, work);
-  fold_chains(screen, 4, TILE4, x, work);
-  fold_chains(screen, 5, TILE5, x, work);
+  if (TRIPS || folds.levels > 1) {
+    fold_chains(screen, 3, TILE3, x, work);
+    fold_chains(screen, 4, TILE4, x, work);
+    fold_chains(screen, 5, TILE5, x, work);
+  }
   SYNC();
 
   for (int slot = 0; slot < 2 * folds.width && marks[MARK_WORDS]; slot++) {
     const float mean = of_sign(column_means[slot / 2], slot % 2);
     if (mean > 0) {
-      confirm(report, screen, limits, column_at(powers, series, first_column + slot / 2), slot % 2, mean,
+      confirm(report, screen, limits, column_at(jobs, powers, series, first_column + slot / 2), slot % 2, mean,
               marks + slot / 2 * folds.marks, (local float*)work, &best);
     }
   }

@@ -21,21 +21,25 @@ typedef struct {
   global const Power* first;
   uint stride, to_other_sign;
   uint job, window, place;
-  bool searched;  // not bin 0, and not past the batch's end
+  int signs;       // that are searched: none of bin 0, or past the batch's end
+  float faintest;  // the lowest mean power that can be judged
 } Column;
 
-INLINE Column column_at(global const Power* powers, Series series, uint number) {
+INLINE Column column_at(global const Job* jobs, global const Power* powers, Series series, uint number) {
   const uint inside = min(number, series.columns - 1), place = inside & ((1 << series.log_f) - 1);
   const uint job = (inside >> series.log_f) / series.windows, window = (inside >> series.log_f) % series.windows;
   const uint start = min(window * series.advance, (1u << (series.log_n - series.log_f)) - series.length);
   powers += (job << (series.log_n + (PRECISION != HALF))) + (start << series.log_f) + place;
+  jobs += series.first_job + job;
+  const int signs = place != 0 && number < series.columns ? jobs->signs : 0;
   return (Column){powers,
                   1 << series.log_f,
                   1 << series.log_n,
                   series.first_job + job,
                   window,
                   place,
-                  place != 0 && number < series.columns};
+                  signs,
+                  as_float(jobs->loudness) * FAINTEST};
 }
 
 #if PRECISION != FULL
@@ -57,16 +61,12 @@ INLINE Record record_of(Column column, uint sign, uint kind) {
   return (Record){column.job, sign, kind, column.place, column.window};
 }
 
-INLINE float faintest_power(global const Job* jobs, Column column) {
-  return as_float(jobs[column.job].loudness) * FAINTEST;
-}
-
 // A column's means, with 0 for a sign that is not to be searched. A sign that cannot be judged is given to the
 // host by the one work-item that `speaks` for the column.
 INLINE float2 usable_means(global Report* report, global Job* jobs, Column column, uint kind, float2 means,
                            bool speaks) {
-  const int2 wanted = (int2)(0, 1) < (int)(column.searched ? jobs[column.job].signs : 0);
-  const int2 trusted = means >= faintest_power(jobs, column) && means < INFINITY;
+  const int2 wanted = (int2)(0, 1) < column.signs;
+  const int2 trusted = means >= column.faintest && means < INFINITY;
   if (speaks && any(wanted & ~trusted)) {
 #pragma unroll 1
     for (uint sign = 0; sign < 2; sign++) {

@@ -31,7 +31,7 @@ triplets(uint first_group, global Report* report, global Job* jobs, global const
   local uint highs[MOST_HIGHS], high_count;
   const uint id = get_local_id(0), lanes = 1 << log_lanes, width = GROUP >> log_lanes;
   const uint own = id % width, lane = id / width, first_column = start_group(first_group, report) * width;
-  const Column column = column_at(powers, series, first_column + own);
+  const Column column = column_at(jobs, powers, series, first_column + own);
 
   float2 sum = 0, top = 0, second = 0;
 #pragma unroll 16
@@ -79,7 +79,7 @@ triplets(uint first_group, global Report* report, global Job* jobs, global const
   }
   for (uint i = id; i < high_count; i += GROUP) {
     const uint slot = highs[i] >> SLOT_SHIFT, sign = slot % 2, a = highs[i] - (slot << SLOT_SHIFT);
-    const Column listed = column_at(powers, series, first_column + slot / 2);
+    const Column listed = column_at(jobs, powers, series, first_column + slot / 2);
     const float level = slot_means[slot] * threshold;
     for (uint j = 0; j < high_count; j++) {
       const uint b = highs[j] - (slot << SLOT_SHIFT);

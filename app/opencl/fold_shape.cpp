@@ -20,7 +20,9 @@ std::size_t marks_for(std::size_t elements, std::size_t columns) { return elemen
 FoldClass deep_class(std::size_t group, std::size_t elements, std::size_t max_width, std::size_t max_lanes) {
   // The trips need 14 uint2 for each work-item, and a float fold starts from a sixth of a window.
   const std::size_t work = std::max(28 * group, elements / 6 + 4) / 2 * 2;
-  return {group, {11, 9, 7}, elements < 16384 ? 2U : 3U, elements + 2 * overrun, work, marks_for(elements, max_width), max_width, max_lanes};
+  return {
+      group,     {11, 9, 7}, elements < 16384 ? 2U : 3U, elements + 2 * overrun, work, marks_for(elements, max_width),
+      max_width, max_lanes};
 }
 
 }  // namespace
@@ -29,7 +31,9 @@ std::size_t FoldClass::local_bytes() const { return 4 * (window_words + work_wor
 
 std::vector<FoldClass> fold_classes(const Capabilities& device, int group_size) {
   const auto group = static_cast<std::size_t>(group_size);
-  const FoldClass shallow{group, {6, 5, 4}, 0, team * 129 + overrun, 1024, marks_for(team * 129, team), team, 1};
+  constexpr std::size_t shallow_words = 128 * 33;  // 128 columns of 32 elements, or 32 of 128
+  const FoldClass shallow{group, {6, 5, 4}, 0, shallow_words + overrun, 1024, marks_for(shallow_words, group),
+                          group, 1};
 
   FoldClass medium = deep_class(group, 8192, team, team);
   if (medium.local_bytes() > device.local_memory) medium = deep_class(group, 4096, team / 2, team / 2);
@@ -55,9 +59,7 @@ std::optional<FoldShape> fold_shape(const std::vector<FoldClass>& classes, int w
     lanes = lanes <= team ? std::bit_ceil(lanes) : divide_up(lanes, team) * team;
     if (lanes > program.max_lanes || static_cast<std::size_t>(layout.levels()) > 4 + 3 * program.trips) continue;
 
-    for (std::size_t width =
-             std::min(program.max_width, divide_up(program.max_lanes == 1 ? team : program.max_lanes, lanes));
-         width > 0; width /= 2) {
+    for (std::size_t width = divide_up(program.max_width, lanes); width > 0; width /= 2) {
       const std::size_t pitch = program.window_words == 0 ? divide_up(length + overrun + 2, 32) * 32
                                 : width == 1              ? length
                                                           : (divide_up(length, lanes) | 1) * lanes;

@@ -29,6 +29,7 @@ Pipeline& OpenClScreen::pipeline(int fft_length, Precision precision) {
 }
 
 Screening OpenClScreen::screen(Slab slab, const Bars& bars) {
+  const Stopwatch stopwatch;
   const Subject& subject = workspace_.subject;
   if (gaussians_) gaussians_->bounds.set_bar(bars[Kind::gaussian]);
   Screening screening{.bars = bars};
@@ -37,6 +38,9 @@ Screening OpenClScreen::screen(Slab slab, const Bars& bars) {
     if (!unjudged.empty() && screening.complete) pass(unjudged, Precision::full, screening);
   });
   bars_are_low_ = false;
+  workspace_.gpu.notes(verbosity::waits,
+                       fmt::format("Screened {} pairs in {:.1f} ms: {} candidates.", slab.end - slab.first,
+                                   1e3 * stopwatch.seconds(), screening.candidates.size()));
 
   if (!screening.complete && slab.end == slab.first + 1) {
     screening = {.bars = bars};

@@ -50,12 +50,14 @@ PendingProgram Programs::request(const Recipe& recipe) {
 }
 
 cl::Program Programs::load_or_compile(ProgramKind kind, const std::string& options) {
+  const Stopwatch stopwatch;
   const std::string source = source_of(kind);
   const std::string key = device_key_ + options + source;
   if (const std::optional<std::string> binary = cache_.load(key)) {
     try {
       cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});
       program.build(device_, options.c_str());
+      notes_(verbosity::fft_setup, fmt::format("Loaded a cached kernel in {:.1f} ms.", 1e3 * stopwatch.seconds()));
       return program;
     } catch (const cl::Error& error) {
       notes_(verbosity::normal, fmt::format("The driver refuses a cached kernel (error {}).", error.err()));
@@ -63,7 +65,7 @@ cl::Program Programs::load_or_compile(ProgramKind kind, const std::string& optio
   }
 
   std::call_once(told_of_compiling_, notes_, verbosity::normal, "Compiling kernels for this device.");
-  const Stopwatch stopwatch;
+
   cl::Program program = compile(source, options);
   if (cache_.enabled()) {
     const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
