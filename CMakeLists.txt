@@ -40,6 +40,7 @@ add_subdirectory(boinc)
 add_subdirectory(bench)
 add_subdirectory(app/tool)
 add_subdirectory(app)
+include(cmake/Packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

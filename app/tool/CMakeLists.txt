@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 multibeam_library(tool
   CLI11::CLI11
+  installer
+  opencl
   process
   report
   recordings

@@ -16,6 +16,7 @@ void add_commands(CLI::App& tool) {
   add_compare_command(tool);
   add_make_command(tool);
   add_demo_command(tool);
+  add_install_command(tool);
 }
 
 }  // namespace

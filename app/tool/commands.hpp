@@ -10,6 +10,7 @@ namespace mb {
 // `trouble_status`; CLI::RuntimeError(status) ends it with that status and no message.
 void add_compare_command(CLI::App& tool);
 void add_demo_command(CLI::App& tool);
+void add_install_command(CLI::App& tool);
 void add_make_command(CLI::App& tool);
 void add_report_command(CLI::App& tool);
 void add_split_command(CLI::App& tool);
