@@ -1,0 +1,102 @@
+#include "tests/app/harness.hpp"
+
+#include <fstream>
+#include <thread>
+
+#include "config/text.hpp"
+#include "formats/files.hpp"
+
+namespace mb::test {
+
+Recipe tiny_recipe(std::uint64_t seed) {
+  Recipe recipe{.parameters = standard_parameters(1 << 15, drifting_angle_range), .seed = seed, .name = "tiny"};
+  Parameters& parameters = recipe.parameters;
+  parameters.analysis_fft_lengths = 64 + 512 + 4096;
+  parameters.chirps = {{40, parameters.analysis_fft_lengths}};
+  parameters.spike_thresh = 12;
+  parameters.autocorr_thresh = 9.5;
+  parameters.gauss_null_chi_sq_thresh = 1.5;
+  parameters.gauss_power_thresh = 2.5;
+  parameters.gauss_peak_power_thresh = 2.3;
+  parameters.pulse_thresh = 6;
+  parameters.triplet_thresh = 4.8;
+  Plant triplet = typical_plant(parameters, Kind::triplet, 64);
+  triplet.period = 4 * 64 / parameters.sample_rate;
+  recipe.plants = {triplet};
+  return recipe;
+}
+
+Recipe lengthy_recipe(std::uint64_t seed, double chirp_limit) {
+  Recipe recipe = tiny_recipe(seed);
+  Parameters& parameters = recipe.parameters;
+  limit_chirps(parameters, chirp_limit);
+  parameters.spike_thresh = 13.3;
+  parameters.gauss_null_chi_sq_thresh = 1.8;
+  parameters.pulse_thresh = 12;
+  return recipe;
+}
+
+Recipe overflow_recipe() {
+  Recipe recipe = tiny_recipe();
+  recipe.parameters.spike_thresh = 9;
+  recipe.parameters.max_signals = 30;
+  return recipe;
+}
+
+std::string expected_result(const std::string& workunit) {
+  const ScratchFolder folder;
+  replace_file(folder / "a.wu", workunit);
+  const Outcome outcome = run_process(multibeam(folder.path(), "-cpu -nthreads 1 a.wu"));
+  if (!outcome.succeeded()) throw std::runtime_error(outcome.err);
+  return read_file(folder / "a.result.sah", 1 << 24);
+}
+
+Command multibeam(const std::filesystem::path& folder, std::string_view line, Environment environment) {
+  Command command{split(line, " "), folder, std::move(environment)};
+  command.arguments.insert(command.arguments.begin(), build_folder() / "multibeam");
+  return command;
+}
+
+std::string contents(const std::filesystem::path& file) {
+  try {
+    return read_file(file, 1 << 28);
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+std::vector<std::string> lines_of(std::string_view text) { return split(text, "\n"); }
+
+bool eventually(const std::function<bool()>& condition, double seconds) {
+  const double end = monotonic_seconds() + seconds;
+  for (int pause_ms = 1; !condition(); pause_ms = std::min(pause_ms + 1, 200)) {
+    if (monotonic_seconds() > end) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(pause_ms));
+  }
+  return true;
+}
+
+Environment only_pocl() { return {{"OCL_ICD_VENDORS", "pocl.icd"}, {"POCL_DEVICES", "pthread"}}; }
+
+Environment PretendGpus::environment(const std::string& vendor) const {
+  Environment environment = only_pocl();
+  environment["POCL_DEVICES"] = "pthread basic";
+  environment["OPENCL_LAYERS"] = build_folder() / "tests/libpretend_gpus.so";
+  environment["PRETEND_VENDOR"] = vendor;
+  environment["PRETEND_FOLDER"] = folder_.path();
+  return environment;
+}
+
+void PretendGpus::set(const char* condition, bool on) const {
+  if (on) replace_file(folder_ / condition, "");
+  if (!on) std::filesystem::remove(folder_ / condition);
+}
+
+std::vector<PretendGpus::Context> PretendGpus::contexts() const {
+  std::vector<Context> contexts;
+  std::ifstream log(folder_ / "contexts");
+  for (Context context; log >> context.workunit >> context.assigned >> context.opened;) contexts.push_back(context);
+  return contexts;
+}
+
+}  // namespace mb::test

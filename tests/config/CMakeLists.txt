@@ -1,0 +1,1 @@
+multibeam_tests(config_tests config)
