@@ -11,6 +11,7 @@
 #include "run/slot.hpp"
 
 int main(int argc, char** argv) {
+  mb::prepare_drivers();
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const mb::CommandLine line = mb::parse_command_line(arguments, mb::in_slot());
   const mb::Settings settings = mb::settle(line.choices);

@@ -56,11 +56,11 @@ Tuning fit_to_device(Tuning tuning, const DeviceInfo& device, const Capabilities
   fit_group("-tune 2", tuning.gaussian_group_size, 256, 256);
   if (tuning.pulse_groups_per_unit == 0) tuning.pulse_groups_per_unit = 4;
 
-  // There are two such buffers, and the kernels index them with 32 bits.
+  // Both queues' buffers come to under four times the largest. The kernels index them with 32 bits.
   const std::size_t share = device.memory / std::max(tuning.instances, 1) / mib;
-  const int most = static_cast<int>(std::clamp<std::size_t>(std::min(device.max_buffer / mib, share / 3), 1, 2048));
+  const int most = static_cast<int>(std::clamp<std::size_t>(std::min(device.max_buffer / mib, share / 5), 1, 2048));
   if (tuning.buffer_mib == 0) {
-    tuning.buffer_mib = std::min(tuning.scale_to_device ? std::clamp<int>(share / 8, 16, 384) : 128, most);
+    tuning.buffer_mib = std::min(tuning.scale_to_device ? std::clamp<int>(share / 12, 16, 256) : 128, most);
   }
   fit("-sbs", tuning.buffer_mib, std::min(tuning.buffer_mib, most), fmt::format("the most here is {} MiB", most));
 

@@ -1,6 +1,7 @@
 #include "opencl/devices.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "opencl/api.hpp"
 
@@ -31,6 +32,12 @@ void add_devices(const cl::Platform& platform, int platform_index, std::vector<D
 }
 
 }  // namespace
+
+void prepare_drivers() {
+  // We use two queues. The default of eight channels of each kind costs 0.08 s on an H100.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
+  setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "1", 0);
+}
 
 std::vector<DeviceInfo> list_devices() {
   std::vector<cl::Platform> platforms;

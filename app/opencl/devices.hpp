@@ -25,6 +25,9 @@ struct DeviceInfo {
   std::uint64_t local_memory = 0;
 };
 
+/// Shortens the start of NVIDIA's driver, by the environment. Call it before any thread starts.
+void prepare_drivers();
+
 /// GPUs first, then the others, each in the loader's order; `-device N` counts in this list.
 /// Empty if there is no driver.
 std::vector<DeviceInfo> list_devices();

@@ -5,6 +5,7 @@
 
 #include "opencl/capabilities.hpp"
 #include "opencl/programs.hpp"
+#include "opencl/scratch.hpp"
 
 namespace mb {
 
@@ -26,7 +27,8 @@ struct Gpu {
         capabilities(capabilities_of(device, wanted)),
         tuning(fit_to_device(wanted, device, capabilities, notes)),
         context(cl::Device(device.id)),
-        programs(context, device, tuning.cache_folder, notes) {}
+        programs(context, device, tuning.cache_folder, notes),
+        scratch(context, static_cast<std::size_t>(tuning.buffer_mib) << 20, notes) {}
 
   const DeviceInfo info;
   const Notes notes;
@@ -34,6 +36,7 @@ struct Gpu {
   const Tuning tuning;
   cl::Context context;
   Programs programs;
+  ScratchPool scratch;
   std::map<std::pair<std::string, int>, Pace> paces;  ///< by kernel and FFT length
   std::shared_ptr<void> clfft;                        ///< keeps that library set up, once it is used
 };

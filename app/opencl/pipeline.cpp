@@ -26,18 +26,17 @@ Pipeline::Pipeline(Workspace& workspace, const GaussianTables* gaussians, const 
 }
 
 bool Pipeline::prepare() {
-  if (!scratch_.empty()) return false;
-  ScratchBytes bytes = spectra_->scratch_bytes();
-  if (pulses_) bytes.quantised = pulses_->quantised_bytes();
-  most_jobs_ = spectra_->takes_batches() ? std::numeric_limits<std::size_t>::max() : 1;
-  scratch_ = workspace_.carve(bytes, most_jobs_);
+  if (most_jobs_ > 0) return false;
+  scratch_bytes_ = spectra_->scratch_bytes();
+  if (pulses_) scratch_bytes_.quantised = pulses_->quantised_bytes();
+  most_jobs_ = spectra_->takes_batches() ? workspace_.gpu.scratch.jobs_that_fit(scratch_bytes_) : 1;
   spectra_->prepare();
   return true;
 }
 
 void Pipeline::run(int queue, cl_uint first_job, cl_uint jobs, const Pair& searches) {
   if (!spectra_->takes_batches()) queue = 0;
-  const Batch batch{queue, scratch_[queue], first_job, jobs};
+  const Batch batch{queue, workspace_.gpu.scratch.lend(queue, scratch_bytes_, most_jobs_), first_job, jobs};
   spectra_->run(batch, triplets_ || searches.gaussians || searches.pulses);
   if (searches.gaussians && gaussians_) gaussians_->run(batch);
   if (triplets_) triplets_->run(batch);

@@ -35,7 +35,7 @@ class Pipeline {
   std::optional<GaussianStage> gaussians_;
   std::optional<TripletStage> triplets_;
   std::optional<PulseStage> pulses_;
-  std::vector<Scratch> scratch_;  ///< for each queue
+  ScratchBytes scratch_bytes_;  ///< of a job
   std::size_t most_jobs_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "opencl/workspace.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -10,16 +8,9 @@
 namespace mb {
 namespace {
 
-constexpr std::size_t mib = 1 << 20;
 constexpr std::size_t audit_group = 256;
 constexpr std::size_t audit_loads = 32;
-constexpr std::size_t quad = 16;              // bytes that the audit loads at once
-constexpr std::size_t part_alignment = 4096;  // bytes; more than any device asks of a sub-buffer
-
-constexpr std::array scratch_sizes{&ScratchBytes::between, &ScratchBytes::lags, &ScratchBytes::lag_totals,
-                                   &ScratchBytes::powers, &ScratchBytes::quantised};
-constexpr std::array scratch_buffers{&Scratch::between, &Scratch::lags, &Scratch::lag_totals, &Scratch::powers,
-                                     &Scratch::quantised};
+constexpr std::size_t quad = 16;  // bytes that the audit loads at once
 
 }  // namespace
 
@@ -82,36 +73,6 @@ cl::Buffer Workspace::upload_bytes(std::span<const std::byte> bytes) {
 }
 
 const Levels& Workspace::levels(int fft_length) { return levels_.at(fft_length); }
-
-std::vector<Scratch> Workspace::carve(const ScratchBytes& per_job, std::size_t& job_count) {
-  constexpr std::size_t slack = scratch_sizes.size() * part_alignment;
-  std::size_t job_bytes = 0;
-  for (const auto size : scratch_sizes) job_bytes += per_job.*size;
-  const std::size_t wanted = gpu.tuning.buffer_mib * mib;
-  if (const std::size_t needed = std::max(wanted, job_bytes + slack); needed > scratch_bytes_) {
-    // One job of the hungriest length is about 40 bytes a sample. Room for that saves growing again.
-    scratch_bytes_ = needed > wanted ? std::max(needed, 41 * subject.samples.size()) : needed;
-    if (needed > wanted && scratch_.empty()) {
-      gpu.notes(verbosity::always, fmt::format("-sbs {}: one chirp rate needs more; using {}.", gpu.tuning.buffer_mib,
-                                               divide_up(scratch_bytes_, mib)));
-    }
-    scratch_.clear();
-    for (int i = 0; i < pacer.queue_count(); ++i) scratch_.push_back(allocate(scratch_bytes_));
-  }
-  job_count = std::min(job_count, (scratch_bytes_ - slack) / std::max(job_bytes, subject.samples.size() * 4));
-
-  std::vector<Scratch> carved(scratch_.size());
-  for (std::size_t queue = 0; queue < carved.size(); ++queue) {
-    cl_buffer_region region{0, 0};
-    for (std::size_t part = 0; part < scratch_sizes.size(); ++part) {
-      region = {region.origin + divide_up(region.size, part_alignment) * part_alignment,
-                per_job.*scratch_sizes[part] * job_count};
-      if (region.size == 0) continue;
-      carved[queue].*scratch_buffers[part] = scratch_[queue].createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
-    }
-  }
-  return carved;
-}
 
 void Workspace::audit_constants() {
   for (const auto& [buffer, quads] : constants_) {

@@ -10,22 +10,10 @@
 
 namespace mb {
 
-/// The parts of a queue's scratch buffer.
-template <class T>
-struct ScratchParts {
-  T between{};  ///< the passes of a transform
-  T lags{};
-  T lag_totals{};
-  T powers{};
-  T quantised{};
-};
-using Scratch = ScratchParts<cl::Buffer>;
-using ScratchBytes = ScratchParts<std::size_t>;
-
 /// A run of the slab's jobs that have the same FFT length and flags.
 struct Batch {
   int queue = 0;
-  const Scratch& scratch;
+  Scratch scratch;
   cl_uint first_job = 0;
   cl_uint jobs = 0;
 };
@@ -51,9 +39,6 @@ class Workspace {
   cl::Buffer allocate_constant(std::size_t bytes);
   const Levels& levels(int fft_length);
 
-  /// Divides each queue's scratch buffer for as many jobs as fit, up to `jobs`, which becomes that number.
-  std::vector<Scratch> carve(const ScratchBytes& per_job, std::size_t& jobs);
-
   /// Starts adding up all constant buffers into the report's `constants_sum`.
   void audit_constants();
   /// What that sum must be, less what kernels have written.
@@ -75,8 +60,6 @@ class Workspace {
   std::vector<std::pair<cl::Buffer, cl_uint>> constants_;  ///< with their lengths in 16 bytes
   std::uint32_t uploaded_sum_ = 0;
   std::map<int, Levels> levels_;
-  std::vector<cl::Buffer> scratch_;
-  std::size_t scratch_bytes_ = 0;
 };
 
 /// The sum of the 32-bit words, as the kernels take it.

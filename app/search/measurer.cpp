@@ -49,17 +49,18 @@ void Measurer::measure(const Candidate& candidate, Log& log) {
 }
 
 std::optional<Candidate> Measurer::find_gate_setter(Slab slab, Brake& brake) {
-  for (int pair = slab.first; pair < slab.end; ++pair) {
+  for (int pair = std::max(slab.first, gate_sought_until_); pair < slab.end && !gate_setter_;
+       gate_sought_until_ = ++pair) {
     if (!subject_.plan.pairs[pair].gaussians) continue;
     brake.obey();
-    for (int bin = 1; bin < subject_.plan.pairs[pair].fft_length; ++bin) {
+    for (int bin = 1; bin < subject_.plan.pairs[pair].fft_length && !gate_setter_; ++bin) {
       const std::vector<float> profile = profile_of(pair, bin);
       bool gate_set = false;
       find_gaussians(*gaussian_model_, profile, spectra_.count() / gaussian_model_->length, gate_set);
-      if (gate_set) return Candidate{.kind = Kind::gaussian, .pair = pair, .line = bin};
+      if (gate_set) gate_setter_ = Candidate{.kind = Kind::gaussian, .pair = pair, .line = bin};
     }
   }
-  return std::nullopt;
+  return gate_setter_ && gate_setter_->pair < slab.end ? gate_setter_ : std::nullopt;
 }
 
 Describer Measurer::select(int pair) {

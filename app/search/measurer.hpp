@@ -23,7 +23,8 @@ class Measurer {
   /// Gives the candidate's signals to the log. Throws DeviceFault if the screen's claim was wrong.
   void measure(const Candidate& candidate, Log& log);
 
-  /// The first bin of the slab that sets the Gaussian gate, which no screen looks for.
+  /// The first bin of the slab that sets the Gaussian gate, which no screen looks for. No earlier slab may have one.
+  /// It remembers how far it has looked, so it can be asked ahead.
   std::optional<Candidate> find_gate_setter(Slab slab, Brake& brake);
 
   int measured() const { return measured_; }
@@ -45,6 +46,8 @@ class Measurer {
   std::map<int, PulseFinder> pulse_finders_;  ///< by window length
   std::vector<float> gaussian_sums_;
   int summed_pair_ = -1;
+  std::optional<Candidate> gate_setter_;
+  int gate_sought_until_ = 0;
   int measured_ = 0;
 };
 

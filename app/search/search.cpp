@@ -46,11 +46,13 @@ class Search {
         return screen_slab(*screen, first, bars);
       });
     };
+    const Slab first_slab = slicer_.slab_from(state_.pairs_done, screen->couples_rates());
     std::future<Screened> next = screen_from(state_.pairs_done);
+    if (!state_.log.gate_set_at) measurer_.find_gate_setter(first_slab, brake_);
     while (!finished()) {
       Screened screened = next.get();
-      // A slab that may overflow is settled first: leaving would have to wait for the one behind it.
-      const bool ahead = screened.slab.end < pair_count() && !may_overflow(screened.screening);
+
+      const bool ahead = screened.slab.end < pair_count() && !comes_first(screened.screening);
       if (ahead) next = screen_from(screened.slab.end);
       settle_slab(std::move(screened));
       if (!ahead && !finished()) next = screen_from(state_.pairs_done);
@@ -71,8 +73,12 @@ class Search {
     return state_.pairs_done >= pair_count() || state_.log.overflowed(subject_.parameters.max_signals);
   }
 
-  bool may_overflow(const Screening& screening) const {
-    return std::ranges::count(screening.candidates, true, &Candidate::may_log) >= subject_.parameters.max_signals;
+  /// Whether to settle a slab before screening the next: if it may overflow, leaving would have to wait for that one,
+  /// and if it is crowded, its bars were far too low to be used again.
+  bool comes_first(const Screening& screening) const {
+    constexpr std::size_t crowd = 2000;
+    return screening.candidates.size() > crowd ||
+           std::ranges::count(screening.candidates, true, &Candidate::may_log) >= subject_.parameters.max_signals;
   }
 
   Screened screen_slab(Screen& screen, int first, const Bars& bars) {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "opencl/api.hpp"
+#include "search/notes.hpp"
+
+namespace mb {
+
+/// What the kernels of one batch hand on to each other.
+template <class T>
+struct ScratchParts {
+  T between{};  ///< the passes of a transform
+  T lags{};
+  T lag_totals{};
+  T powers{};
+  T quantised{};
+};
+using Scratch = ScratchParts<cl::Buffer>;
+using ScratchBytes = ScratchParts<std::size_t>;
+
+/// A few buffers for each queue, which all FFT lengths and workunits share. Each may be half the size of the one
+/// before. They are not sub-buffers of one, because NVIDIA's driver copies a sub-buffer to the host to release it.
+class ScratchPool {
+ public:
+  ScratchPool(cl::Context context, std::size_t largest_bytes, Notes notes)
+      : context_(std::move(context)), largest_bytes_(largest_bytes), notes_(std::move(notes)) {}
+
+  /// How many such jobs make a batch; at least one.
+  std::size_t jobs_that_fit(const ScratchBytes& per_job);
+  /// Buffers for a batch on this queue. They are allocated or enlarged as needed.
+  Scratch lend(int queue, const ScratchBytes& per_job, std::size_t jobs);
+
+ private:
+  struct Slot {
+    cl::Buffer buffer;
+    std::size_t bytes = 0;
+  };
+
+  cl::Context context_;
+  std::size_t largest_bytes_;
+  Notes notes_;
+  bool told_of_raising_ = false;
+  std::vector<std::array<Slot, 5>> slots_;  ///< by queue, then by falling size
+};
+
+}  // namespace mb
