@@ -6,7 +6,7 @@
 
 namespace mb {
 
-/// The engine that needs no OpenCL: FFTW and the host's own detectors, on so many threads.
+/// The engine that needs no OpenCL: it screens on so many threads of the CPU.
 std::unique_ptr<Engine> make_cpu_engine(int threads);
 
 }  // namespace mb

@@ -30,8 +30,11 @@ VECTORISED void square_cosine_terms(const Sample* z, const Sample* own, const Sa
 
 }  // namespace
 
-AutocorrelationFinder::AutocorrelationFinder(int fft_length, Fft::Planning planning)
-    : fft_(fft_length / 2, 1, Fft::Sign::plus, planning),
+AutocorrelationFinder::AutocorrelationFinder(int fft_length)
+    : AutocorrelationFinder(fft_length, std::bind_front(&Fft::run, Fft(fft_length / 2, 1, Fft::Sign::plus))) {}
+
+AutocorrelationFinder::AutocorrelationFinder(int fft_length, Transform transform)
+    : transform_(std::move(transform)),
       reordered_(fft_length / 2),
       transformed_(fft_length / 2 + 1),
       own_factors_(fft_length / 2),
@@ -47,7 +50,7 @@ AutocorrelationFinder::AutocorrelationFinder(int fft_length, Fft::Planning plann
 
 std::vector<Peak> AutocorrelationFinder::find(std::span<const float> spectrum, int count) {
   reorder(spectrum, reinterpret_cast<float*>(reordered_.data()));
-  fft_.run(reordered_.data(), transformed_.data());
+  transform_(reordered_.data(), transformed_.data());
   transformed_.back() = transformed_.front();
   square_cosine_terms(transformed_.data(), own_factors_.data(), mirror_factors_.data(),
                       static_cast<int>(squares_.size()), squares_.data());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -11,13 +12,17 @@ namespace mb {
 /// Searches the squared cosine transform of spectra of one length, at least 4.
 class AutocorrelationFinder {
  public:
-  explicit AutocorrelationFinder(int fft_length, Fft::Planning planning = Fft::Planning::repeatable);
+  /// A Fourier transform with a plus sign, of half the spectra's length. It may spoil its input.
+  using Transform = std::function<void(Sample* in, Sample* out)>;
+
+  explicit AutocorrelationFinder(int fft_length);
+  AutocorrelationFinder(int fft_length, Transform transform);
 
   /// The delays, in samples, that compete for the log, highest first.
   std::vector<Peak> find(std::span<const float> spectrum, int count);
 
  private:
-  Fft fft_;
+  Transform transform_;
   AlignedVector<Sample> reordered_;
   AlignedVector<Sample> transformed_;
   std::vector<Sample> own_factors_;

@@ -22,14 +22,14 @@ void destroy(fftwf_plan plan) {
 
 }  // namespace
 
-Fft::Fft(int length, int count, Sign sign, Planning planning) {
+Fft::Fft(int length, int count, Sign sign) {
   AlignedVector<Sample> in(static_cast<std::size_t>(length) * count);
   AlignedVector<Sample> out(in.size());
-  const unsigned flags = FFTW_DESTROY_INPUT | (planning == Planning::fastest ? FFTW_MEASURE : FFTW_ESTIMATE);
+  constexpr unsigned flags = FFTW_DESTROY_INPUT | FFTW_ESTIMATE;
   auto lock = lock_planner();
   fftwf_plan plan = fftwf_plan_many_dft(1, &length, count, as_fftw(in.data()), nullptr, 1, length, as_fftw(out.data()),
                                         nullptr, 1, length, static_cast<int>(sign), flags);
-  // What the planner learned would change later repeatable plans.
+  // What the planner learned would change later plans.
   fftwf_forget_wisdom();
   lock.unlock();
   plan_.reset(plan, destroy);

@@ -29,14 +29,13 @@ template <class T>
 using AlignedVector = std::vector<T, VectorAligned<T>>;
 
 /// Unscaled transforms of `count` consecutive blocks, by FFTW. Any thread may make or run one.
+/// Plans are not timed, so they give the same bits in every run.
 class Fft {
  public:
   /// The sign of the exponent. The search's spectra have `plus`.
   enum class Sign { minus = -1, plus = 1 };
-  /// Only `repeatable` plans give the same bits in every run, so only they may compute what gets logged.
-  enum class Planning { repeatable, fastest };
 
-  Fft(int length, int count, Sign sign, Planning planning = Planning::repeatable);
+  Fft(int length, int count, Sign sign);
 
   /// `in` and `out` must not overlap, and `in` is left undefined.
   void run(Sample* in, Sample* out) const;

@@ -112,6 +112,12 @@ std::vector<float> gaussian_profile(std::span<const float> sums, int fft_length,
   return profile;
 }
 
+Gaussian fit_gaussian(const GaussianModel& model, std::span<const float> profile, int spectra_per_step, int offset) {
+  Gaussian fit = estimate(model, profile, offset);
+  add_chi_squares(model, profile, spectra_per_step, fit);
+  return fit;
+}
+
 std::vector<Gaussian> find_gaussians(const GaussianModel& model, std::span<const float> profile, int spectra_per_step,
                                      bool& gate_set) {
   std::vector<Gaussian> fits;

@@ -46,6 +46,9 @@ std::vector<float> sum_over_time(std::span<const float> spectra, int fft_length,
 /// One bin of those sums, over its mean.
 std::vector<float> gaussian_profile(std::span<const float> sums, int fft_length, int bin);
 
+/// The fit at one offset, whether or not it passes any cut.
+Gaussian fit_gaussian(const GaussianModel& model, std::span<const float> profile, int spectra_per_step, int offset);
+
 /// The offsets that fit, ascending. `gate_set` carries the search's state from bin to bin.
 std::vector<Gaussian> find_gaussians(const GaussianModel& model, std::span<const float> profile, int spectra_per_step,
                                      bool& gate_set);

@@ -17,9 +17,9 @@ constexpr float limit_slack = 0.9995F;
 std::int32_t bits(float value) { return std::bit_cast<std::int32_t>(value); }
 
 template <int Rows>
-[[gnu::always_inline]] inline float add_rows(const float* window, int p, int elements, float* __restrict fold) {
+INLINE float add_rows(const float* window, int p, int elements, float* __restrict fold) {
   std::array<const float*, Rows> rows{};
-  for (int m = 0; m < Rows; ++m) rows[m] = window + (2 * m * p + Rows - 1) / (2 * (Rows - 1));
+  for (int m = 0; m < Rows; ++m) rows[m] = window + Chain{Rows, p}.row_start(m);
   std::int32_t top = 0;
   for (int i = 0; i < elements; ++i) {
     float sum = rows[0][i];
@@ -32,17 +32,23 @@ template <int Rows>
 
 /// Writes the chain's folds one after the other, and the highest element of each.
 VECTORISED void fold_chain(const float* window, Chain chain, int levels, float* folds, float* tops) {
-  int elements = chain.p / (chain.n - 1);
+  int elements = chain.elements(0);
   tops[0] = chain.n == 3   ? add_rows<3>(window, chain.p, elements, folds)
             : chain.n == 4 ? add_rows<4>(window, chain.p, elements, folds)
                            : add_rows<5>(window, chain.p, elements, folds);
   for (int level = 1; level < levels; ++level) {
-    // Halving adds two rows, of which the second starts past an odd fold's middle.
     tops[level] = add_rows<2>(folds, (elements + 1) / 2, elements / 2, folds + elements);
     folds += elements;
     elements /= 2;
   }
 }
+
+/// Neighbouring chains share most of their limits, which take microseconds to solve for.
+struct KnownLimit {
+  int adds;
+  int elements;
+  float limit;
+};
 
 std::vector<std::uint8_t> profile_of(std::span<const float> fold) {
   const auto [lowest, highest] = std::ranges::minmax(fold);
@@ -85,6 +91,11 @@ PulseFinder::PulseFinder(const Parameters& parameters, int length)
   }
 }
 
+float PulseFinder::least_sum(int n, int level, float score) const {
+  const int adds = n << level;
+  return (lowest_limit_[n - 3][level] - adds) * score + adds;
+}
+
 WindowPulses PulseFinder::find(std::span<const float> window, ChainRange chains, float bar) const {
   WindowPulses found;
   const float mean = mean_of(window);
@@ -92,6 +103,7 @@ WindowPulses PulseFinder::find(std::span<const float> window, ChainRange chains,
   const int levels = layout_.levels();
   std::vector<float> folds(window.size());
   std::array<float, max_levels> tops{};
+  std::array<KnownLimit, max_levels> limits{};
   float greatest_excess = 0;
 
   const int last = std::min(chains.last, layout_.chain_count() - 1);
@@ -101,13 +113,17 @@ WindowPulses PulseFinder::find(std::span<const float> window, ChainRange chains,
     const float wanted = std::clamp(found.best ? std::max(bar, found.best->score()) : bar, display_thresh_, 1.F);
     const float* next_fold = folds.data();
     for (int level = 0; level < levels; ++level) {
-      const std::span fold(next_fold, chain.p / (chain.n - 1) >> level);
+      const std::span fold(next_fold, chain.elements(level));
       next_fold += fold.size();
       const int adds = chain.n << level;
-      if (tops[level] < ((lowest_limit_[chain.n - 3][level] - adds) * wanted + adds) * mean) continue;
+      if (tops[level] < least_sum(chain.n, level, wanted) * mean) continue;
 
       const int elements = static_cast<int>(fold.size());
-      const float limit = fold_limit(pulse_thresh_, adds, elements);
+      KnownLimit& known = limits[level];
+      if (known.adds != adds || known.elements != elements) {
+        known = {adds, elements, fold_limit(pulse_thresh_, adds, elements)};
+      }
+      const float limit = known.limit;
       if (!(tops[level] > ((limit - adds) * display_thresh_ + adds) * mean)) continue;
       const float height = tops[level] / adds;
       const float threshold = limit / adds * mean;

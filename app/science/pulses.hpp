@@ -15,6 +15,11 @@ namespace mb {
 struct Chain {
   int n = 0;
   int p = 0;
+
+  /// Where level 0's row m starts.
+  int row_start(int m) const { return (2 * m * p + n - 1) / (2 * (n - 1)); }
+  /// A fold's second half, which the next level adds to its first, starts past the middle of an odd number.
+  int elements(int level) const { return p / (n - 1) >> level; }
 };
 
 /// Chains by their numbers in search order (n = 3, 4, 5, each with p falling), both ends included.
@@ -57,14 +62,17 @@ struct WindowPulses {
 /// Folds windows of one length.
 class PulseFinder {
  public:
+  static constexpr int max_levels = 28;
+
   PulseFinder(const Parameters& parameters, int length);
 
   /// Folds that score below both `bar` and 1 may be passed over.
   WindowPulses find(std::span<const float> window, ChainRange chains, float bar) const;
 
- private:
-  static constexpr int max_levels = 28;
+  /// No fold of these chains and this level reaches the score with a lower sum, in window means.
+  float least_sum(int n, int level, float score) const;
 
+ private:
   FoldLayout layout_;
   double pulse_thresh_;
   float display_thresh_;

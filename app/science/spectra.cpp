@@ -17,8 +17,8 @@ VECTORISED void square_magnitudes(const Sample* bins, int count, float* __restri
 
 }  // namespace
 
-Spectra::Spectra(std::span<const Sample> samples, double sample_rate, Fft::Planning planning)
-    : samples_(samples), sample_rate_(sample_rate), planning_(planning), powers_(samples.size()) {}
+Spectra::Spectra(std::span<const Sample> samples, double sample_rate)
+    : samples_(samples), sample_rate_(sample_rate), powers_(samples.size()) {}
 
 void Spectra::select(double chirp_rate, int fft_length) {
   const double coefficient = chirp_coefficient(chirp_rate, sample_rate_);
@@ -26,7 +26,7 @@ void Spectra::select(double chirp_rate, int fft_length) {
   coefficient_ = coefficient;
   fft_length_ = fft_length;
   tile_size_ = std::min(std::max(fft_length, smallest_tile), static_cast<int>(samples_.size()));
-  ffts_.try_emplace(fft_length, fft_length, tile_size_ / fft_length, Fft::Sign::plus, planning_);
+  ffts_.try_emplace(fft_length, fft_length, tile_size_ / fft_length, Fft::Sign::plus);
   chirped_.resize(std::max<std::size_t>(chirped_.size(), tile_size_));
   bins_.resize(chirped_.size());
   tile_done_.assign(samples_.size() / tile_size_, false);

@@ -12,7 +12,7 @@ namespace mb {
 class Spectra {
  public:
   /// The samples must outlive this.
-  Spectra(std::span<const Sample> samples, double sample_rate, Fft::Planning planning = Fft::Planning::repeatable);
+  Spectra(std::span<const Sample> samples, double sample_rate);
 
   /// Keeps what is computed if the pair is the same as before.
   void select(double chirp_rate, int fft_length);
@@ -30,7 +30,6 @@ class Spectra {
 
   std::span<const Sample> samples_;
   double sample_rate_;
-  Fft::Planning planning_;
   double coefficient_ = 0;
   int fft_length_ = 0;
   int tile_size_ = 0;  ///< samples that are transformed in one call

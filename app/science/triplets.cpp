@@ -14,28 +14,29 @@ struct High {
   int run_last;
 };
 
-std::vector<High> find_highs(std::span<const float> window, float level) {
+std::vector<High> find_highs(std::span<const float> window, float level, float sure_level) {
   std::vector<High> highs;
   const int length = static_cast<int>(window.size());
-  for (int first = 0; first < length; ++first) {
-    if (window[first] < level) continue;
-    int last = first;
-    while (last + 1 < length && window[last + 1] >= level) ++last;
-    for (int at = first; at <= last; ++at) highs.push_back({at, first, last});
-    first = last;
+  for (int at = 0; at < length; ++at) {
+    if (window[at] < level) continue;
+    const bool joined = at > 0 && window[at - 1] >= sure_level;
+    highs.push_back({at, joined ? highs.back().run_first : at, at});
+  }
+  for (int i = static_cast<int>(highs.size()) - 2; i >= 0; --i) {
+    if (window[highs[i].at + 1] >= sure_level) highs[i].run_last = highs[i + 1].run_last;
   }
   return highs;
 }
 
 }  // namespace
 
-std::vector<Triplet> find_triplets(std::span<const float> window, float threshold, int most) {
+std::vector<Triplet> find_triplets(std::span<const float> window, float threshold, int most, float doubt) {
   std::vector<Triplet> triplets;
   const float mean = mean_of(window);
-  const float level = threshold * mean;
+  const float level = threshold * mean * (1 - doubt);
   if (!(mean > 0) || largest_of(window) < level) return triplets;
 
-  const std::vector<High> highs = find_highs(window, level);
+  const std::vector<High> highs = find_highs(window, level, threshold * mean * (1 + doubt));
   for (auto a = highs.begin(); a != highs.end(); ++a) {
     for (auto b = a + 1; b != highs.end(); ++b) {
       const int centre = (a->at + b->at) / 2;

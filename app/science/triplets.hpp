@@ -13,6 +13,7 @@ struct Triplet {
 };
 
 /// The triplets in one window of one bin, in the order in which they are logged. It stops at `most`.
-std::vector<Triplet> find_triplets(std::span<const float> window, float threshold, int most);
+/// With a `doubt`, elements within that fraction of the threshold count as high or as low, whichever makes a triplet.
+std::vector<Triplet> find_triplets(std::span<const float> window, float threshold, int most, float doubt = 0);
 
 }  // namespace mb

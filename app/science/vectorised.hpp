@@ -6,3 +6,13 @@
 #else
 #define VECTORISED
 #endif
+
+/// For what a VECTORISED function calls, which would otherwise be compiled for the narrowest vectors only.
+#define INLINE [[gnu::always_inline]] inline
+
+/// Goes before a short loop whose turns are independent, so that it becomes vector code and is not unrolled first.
+#if defined(__clang__)
+#define SIDE_BY_SIDE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define SIDE_BY_SIDE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
