@@ -1,6 +1,6 @@
 # The BOINC tests use it too.
 add_library(harness STATIC harness.cpp)
-target_link_libraries(harness PUBLIC config process synthesis test_support)
+target_link_libraries(harness PUBLIC process run synthesis test_support)
 
 # An OpenCL layer that shows PoCL's devices as GPUs.
 add_library(pretend_gpus MODULE pretend_gpus.cpp)

@@ -5,6 +5,7 @@
 
 #include "config/text.hpp"
 #include "formats/files.hpp"
+#include "run/operating_system.hpp"
 
 namespace mb::test {
 
@@ -33,6 +34,7 @@ Recipe lengthy_recipe(std::uint64_t seed, double chirp_limit) {
   parameters.spike_thresh = 13.3;
   parameters.gauss_null_chi_sq_thresh = 1.8;
   parameters.pulse_thresh = 12;
+  recipe.plants.clear();
   return recipe;
 }
 
@@ -80,7 +82,8 @@ Environment only_pocl() { return {{"OCL_ICD_VENDORS", "pocl.icd"}, {"POCL_DEVICE
 
 Environment PretendGpus::environment(const std::string& vendor) const {
   Environment environment = only_pocl();
-  environment["POCL_DEVICES"] = "pthread basic";
+  environment["POCL_DEVICES"] = "pthread pthread";  // alike, so that they share compiled kernels
+  environment["POCL_MAX_PTHREAD_COUNT"] = "1";
   environment["OPENCL_LAYERS"] = build_folder() / "tests/libpretend_gpus.so";
   environment["PRETEND_VENDOR"] = vendor;
   environment["PRETEND_FOLDER"] = folder_.path();
@@ -97,6 +100,15 @@ std::vector<PretendGpus::Context> PretendGpus::contexts() const {
   std::ifstream log(folder_ / "contexts");
   for (Context context; log >> context.workunit >> context.assigned >> context.opened;) contexts.push_back(context);
   return contexts;
+}
+
+void compile_kernels() {
+  std::unique_ptr<FileLock> turn;
+  eventually([&] { return (turn = FileLock::try_take(build_folder() / "tests/kernels.lock")) != nullptr; });
+  const ScratchFolder folder;
+  const PretendGpus gpus;
+  replace_file(folder / "a.wu", make_workunit(tiny_recipe()));
+  run_process(multibeam(folder.path(), "a.wu", gpus.environment()));
 }
 
 }  // namespace mb::test

@@ -46,7 +46,7 @@ class PretendGpus {
   };
 
   Environment environment(const std::string& vendor = "NVIDIA Corporation") const;
-  /// "slow", "stuck" or "small": see pretend_gpus.cpp.
+  /// "slow", "stuck" or "full": see pretend_gpus.cpp.
   void set(const char* condition, bool on) const;
   bool is_stuck() const { return std::filesystem::exists(folder_ / "building"); }
   std::vector<Context> contexts() const;
@@ -54,5 +54,8 @@ class PretendGpus {
  private:
   ScratchFolder folder_;
 };
+
+/// Has the tiny recipe's kernels compiled once, so that tasks and tests side by side do not each compile them.
+void compile_kernels();
 
 }  // namespace mb::test

@@ -23,7 +23,9 @@ using testing::Not;
 
 class OnPocl : public testing::Test {
  protected:
-  void SetUp() override { use(tiny_recipe()); }
+  void SetUp() override {
+ compile_kernels();
+ use(tiny_recipe()); }
 
   void use(const Recipe& recipe) {
     const std::string workunit = make_workunit(recipe);
@@ -34,7 +36,7 @@ class OnPocl : public testing::Test {
   /// Its stderr.
   std::string expect_same_result(const std::string& switches) const {
     fs::remove(folder / "a.result.sah");
-    const Outcome outcome = run_process(multibeam(folder.path(), "-device 0 a.wu " + switches, only_pocl()));
+    const Outcome outcome = run_process(multibeam(folder.path(), "a.wu " + switches, gpus.environment()));
     EXPECT_TRUE(outcome.succeeded()) << switches << "\n" << outcome.err;
     EXPECT_TRUE(contents(folder / "a.result.sah") == expected) << switches;
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("SETI8 OpenCL"), Not(HasSubstr("Device fault"))));
@@ -42,6 +44,7 @@ class OnPocl : public testing::Test {
   }
 
   ScratchFolder folder;
+  PretendGpus gpus;
   std::string expected;
 };
 
@@ -87,7 +90,7 @@ TEST_F(OnPocl, DevicesAreListedByTheNumberThatSelectsThem) {
 }
 
 TEST_F(OnPocl, NoCachingKeepsNoKernels) {
-  Environment environment = only_pocl();
+  Environment environment = gpus.environment();
   environment["XDG_CACHE_HOME"] = folder / "cache";
   ASSERT_TRUE(run_process(multibeam(folder.path(), "-device 0 a.wu -no_caching", environment)).succeeded());
   EXPECT_FALSE(fs::exists(folder / "cache/multibeam"));
@@ -112,7 +115,6 @@ class OnPretendGpus : public OnPocl {
     return multibeam(folder.path(), "a.wu " + switches, environment);
   }
 
-  PretendGpus gpus;
   std::list<PretendGpus> stuck_gpus;
 };
 

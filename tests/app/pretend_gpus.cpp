@@ -1,7 +1,7 @@
 // An OpenCL loader layer that shows every device as a GPU. It is steered by the environment:
 //   PRETEND_VENDOR  the vendor's string
 //   PRETEND_FOLDER  each new context adds a line to "contexts" there; launches crawl while "slow" exists there,
-//                   builds never end while "stuck" does, and the devices have 64 KiB of memory while "small" does
+//                   builds never end while "stuck" does, and no buffer can be made while "full" does
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
@@ -45,9 +45,6 @@ cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* 
   if (name == CL_DEVICE_TYPE) return number(cl_device_type{CL_DEVICE_TYPE_GPU});
   if (name == CL_DEVICE_VENDOR) return answer(vendor, std::strlen(vendor) + 1, room, out, size_out);
   if (name == nvidia_major || name == nvidia_minor) return number(cl_uint{5});
-  if ((name == CL_DEVICE_GLOBAL_MEM_SIZE || name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) && exists(file("small"))) {
-    return number(cl_ulong{64} << 10);
-  }
   return below->clGetDeviceInfo(device, name, room, out, size_out);
 }
 
@@ -74,6 +71,12 @@ cl_context create_context(const cl_context_properties* properties, cl_uint count
                                                    << std::ranges::find(all, devices[i]) - all.begin() << '\n';
   }
   return below->clCreateContext(properties, count, devices, notify, data, error);
+}
+
+cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* error) {
+  if (!exists(file("full"))) return below->clCreateBuffer(context, flags, size, host, error);
+  if (error != nullptr) *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return nullptr;
 }
 
 template <class... Arguments>
@@ -104,6 +107,7 @@ extern "C" cl_int clInitLayer(cl_uint /*entries*/, const cl_icd_dispatch* target
   own.clGetDeviceIDs = device_ids;
   own.clGetDeviceInfo = device_info;
   own.clCreateContext = create_context;
+  own.clCreateBuffer = create_buffer;
   own.clEnqueueNDRangeKernel = launch;
   own.clBuildProgram = build;
   *own_entries = sizeof own / sizeof(void*);
