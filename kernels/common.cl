@@ -56,7 +56,8 @@ typedef struct {
 // The host cuts a kernel's work-groups into launches of limited time. Every kernel takes `first_group` and `report`
 // as its first arguments, and gets its group's number from here.
 INLINE uint start_group(uint first_group, global Report* report) {
-  if (get_global_id(0) == get_global_size(0) - 1) atomic_add(&report->groups_run, (uint)get_num_groups(0));
+  if ((uint)get_group_id(0) == 0 && (uint)get_local_id(0) == 0)
+    atomic_add(&report->groups_run, (uint)get_num_groups(0));
   return first_group + get_group_id(0);
 }
 

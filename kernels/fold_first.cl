@@ -1,7 +1,9 @@
 // Quantising the windows, and level 0. That level is never folded: if n elements reach T, one of them reaches T / n,
 // and only the folds through those few elements are tried.
 
-#define LIST_CAPACITY (WORK_WORDS - 1)
+// The work space starts as two lists: of large elements, and of those among them that are high enough for triplets.
+#define LIST_CAPACITY (WORK_WORDS * 3 / 4 - 1)
+#define HIGHS_CAPACITY (WORK_WORDS - LIST_CAPACITY - 2)
 
 INLINE int larger_half(uint word) { return max(word & 0xffff, word >> 16); }
 
@@ -25,13 +27,20 @@ INLINE float2 window_means(global Report* report, global Job* jobs, Column colum
   sum = 0;
   for (int i = id % folds.width; i < GROUP; i += folds.width) sum += sums[i];
   SYNC();
-  return usable_means(report, jobs, column, PULSE, sum / length, speaks && id < folds.width);
+  const uint kinds = 1 << PULSE | (folds.triplet_threshold > 0) << TRIPLET;
+  return usable_means(report, jobs, column, kinds, sum / length, speaks && id < folds.width);
 }
 
-// The element that no fold of level 0 can do without, less 0x8000, in both halves.
+// No element of fewer steps is high.
+INLINE int high_steps(Folds folds) {
+  const float steps = folds.triplet_threshold * (1 - folds.triplet_margin) * SAFETY * folds.scale;
+  return folds.triplet_threshold > 0 ? (int)fmin(steps, (float)CLAMP) : CLAMP;
+}
+
+// 0x8000 less the element that no triplet and no fold of level 0 can do without, in both halves.
 INLINE uint large_bias(Screen screen) {
-  const int large = min(min(need(screen, 3, 0) / 3, need(screen, 4, 0) / 4), min(need(screen, 5, 0) / 5, CLAMP));
-  return (0x8000 - large) * BOTH;
+  const int large = min(min(need(screen, 3, 0) / 3, need(screen, 4, 0) / 4), need(screen, 5, 0) / 5);
+  return (0x8000 - min(large, high_steps(screen.folds))) * BOTH;
 }
 
 // list[0] counts the entries, each a column and a time.
@@ -41,22 +50,46 @@ INLINE void list_if_large(uint word, uint bias, int column, int t, local uint* l
   if (slot < LIST_CAPACITY) list[1 + slot] = column << 20 | t;
 }
 
+// Steps for a unit of power. The needs allow for the plain margins, so a faint column is raised by the rest of its own.
+INLINE float gain_of(Column column, Folds folds, float mean) {
+  const float margin = fmax(folds.margin, folds.triplet_margin);
+  return mean > 0 ? folds.scale / (mean * fmax(1 - 2 * margin * (doubt_of(column, mean) - 1), 0.1f)) : 0;
+}
+
 // Rounds up to steps. A sign that is not searched becomes flat.
 INLINE void quantise(Column column, Folds folds, int length, float2 means, WINDOWS uint* x, uint bias,
                      local uint* list) {
   const int id = get_local_id(0), step = GROUP / folds.width;
-  const float2 gain = folds.scale / means;
-#pragma unroll 4
+  const float2 gain = (float2)(gain_of(column, folds, means.x), gain_of(column, folds, means.y));
+  const float2 base = select((float2)folds.scale, (float2)0.5f, means > 0);
+#pragma unroll 8
   for (int t = id / folds.width; t < length; t += step) {
 #if PARKS_POWERS
     const float2 power = unpack_halves(x[t]);
 #else
     const float2 power = power_at(column, t);
 #endif
-    const float2 steps = select((float2)folds.scale, mad(power, gain, (float2)1), means > 0);
-    const uint2 halves = convert_uint2(clamp(steps, 0.0f, (float)CLAMP));
-    x[t] = halves.x | halves.y << 16;
-    if (WINDOW_WORDS) list_if_large(x[t], bias, id % folds.width, t, list);
+    // Adding 2^23 rounds to an integer in the low bits, far faster than a conversion.
+    const uint2 halves = as_uint2(fmin(mad(power, gain, base), (float)CLAMP) + 0x1p23f);
+    const uint word = (halves.x & 0xffff) | halves.y << 16;
+    x[t] = word;
+    if (WINDOW_WORDS) list_if_large(word, bias, id % folds.width, t, list);
+  }
+}
+
+// Lists for the triplet search what may be high among the large elements.
+INLINE void list_highs(Triplets search, Folds folds, WINDOWS const uint* x, local const uint* list) {
+  if (list[0] > LIST_CAPACITY) {
+    if (get_local_id(0) == 0) search.highs[0] = search.capacity + 1;
+    return;
+  }
+  for (int entry = get_local_id(0); entry < list[0]; entry += GROUP) {
+    const int column = list[1 + entry] >> 20, t = list[1 + entry] & 0xfffff;
+    const uint word = x[column * folds.pitch + t];
+    EACH (sign, 2, 2) {
+      const uint slot = 2 * column + sign;
+      if ((word >> 16 * sign & 0xffff) >= high_steps(folds) && search.means[slot] > 0) list_high(search, slot, t);
+    }
   }
 }
 

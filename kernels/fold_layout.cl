@@ -36,6 +36,7 @@ typedef struct {
   int marks;     // words of them for each column
   float scale;   // quantisation steps in a window's mean
   float margin;  // of a score
+  float triplet_threshold, triplet_margin;  // a threshold of 0: triplets are not searched
 } Folds;
 
 // For one n and level: the limit of the fold with the fewest elements, and its rise with each further one.
@@ -66,11 +67,4 @@ INLINE void mark(Screen screen, int column, int n, int p) {
   const uint chain = first_chain(screen.length, n) + highest_p(screen.length, n) - p;
   atomic_or(screen.marks + column * screen.folds.marks + chain / 32, 1u << chain % 32);
   atomic_or(screen.marks + MARK_WORDS, 1);
-}
-
-// Removes a set bit and returns its number.
-INLINE int take_bit(uint* bits) {
-  const int bit = 31 - clz(*bits);
-  *bits ^= 1u << bit;
-  return bit;
 }

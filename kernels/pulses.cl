@@ -1,4 +1,4 @@
-// The pulse kernels, and the float folds that confirm marked chains.
+// The pulse kernels, which also search their windows for triplets, and the float folds that confirm marked chains.
 
 // A window with this many chains that may be logged is left to the host, which bounds the time and the records.
 #define MANY_CHAINS 12
@@ -49,7 +49,7 @@ INLINE void confirm(global Report* report, Screen screen, global const Limit* li
       if (get_local_id(0) == 0) *best = 0;
       score_chain(screen, limits, column, sign, mean, record.chain, fold, best);
       record.value = as_float(*best);
-      record.tolerance = screen.folds.margin * fmax(record.value, 1.0f);
+      record.tolerance = screen.folds.margin * doubt_of(column, mean) * fmax(record.value, 1.0f);
       loggable += record.value + record.tolerance >= 1;
       if (get_local_id(0) == 0) {
         offer(report, record, 1);
@@ -91,7 +91,8 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
   local uint marks[MARK_WORDS + 1];
   local int needs[3 * MAX_LEVELS], best;
   local float2 column_means[MAX_WIDTH];
-  local uint* list = (local uint*)work;
+  local uint reported[(MAX_WIDTH + 15) / 16];
+  local uint *list = (local uint*)work, *highs = list + 1 + LIST_CAPACITY;
   const uint id = get_local_id(0), group = start_group(first_group, report);
   const uint first_column = group / folds.slices * folds.width, own = id % folds.width;
   const Screen screen = {folds, series.length, group % folds.slices, needs, marks};
@@ -101,6 +102,7 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
     needs[i] = steps_needed(folds, limits[i], 3 + i / MAX_LEVELS, i % MAX_LEVELS, bar);
   }
   for (uint i = id; i <= MARK_WORDS; i += GROUP) marks[i] = 0;
+  if (id < (MAX_WIDTH + 15) / 16) reported[id] = 0;
 
 #if WINDOW_WORDS
   local uint x[WINDOW_WORDS];
@@ -111,20 +113,35 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
   const float2 means =
       window_means(report, jobs, column, folds, series.length, window, (local float2*)work, screen.slice == 0);
   if (id < folds.width) column_means[id] = means;
-  if (id == 0) list[0] = 0;
+  if (id == 0) list[0] = highs[0] = 0;
   SYNC();
   quantise(column, folds, series.length, means, window, large_bias(screen), list);
 #else
   global const uint* x = quantised + first_column * folds.pitch;
   if (id == 0) {
     column_means[0] = as_float2(vload2(0, x + folds.pitch - 2));
-    list[0] = 0;
+    list[0] = highs[0] = 0;
   }
   SYNC();
   const uint bias = large_bias(screen);
   for (int t = id; t < series.length; t += GROUP) list_if_large(x[t], bias, 0, t, list);
 #endif
   SYNC();
+  const Triplets triplets = {report,
+                             jobs,
+                             powers,
+                             series,
+                             first_column,
+                             2 * folds.width,
+                             folds.triplet_threshold,
+                             folds.triplet_margin,
+                             (local float*)column_means,
+                             highs,
+                             HIGHS_CAPACITY,
+                             reported};
+  if (folds.triplet_threshold > 0 && screen.slice == 0) list_highs(triplets, folds, x, list);
+  SYNC();
+  pair_highs(triplets);
   level_0(screen, 3, x, list);
   level_0(screen, 4, x, list);
   level_0(screen, 5, x, list);

@@ -1,7 +1,10 @@
 // How the Gaussian, triplet and pulse kernels read a batch's powers: as columns, each one bin over one window of
 // time, with both signs side by side in a float2.
 //
-// Build constant: FAINTEST. A column whose mean is below this part of its job's loudness cannot be judged.
+// Build constant: FAINTEST. The margins hold for a column whose mean is at least this part of its job's loudness.
+// Below that they grow with the errors, by a factor of up to MOST_DOUBT; still fainter columns are not judged.
+
+#define MOST_DOUBT 6.0f
 
 typedef struct {
   uint first_job, log_n, log_f;
@@ -22,12 +25,16 @@ typedef struct {
   uint stride, to_other_sign;
   uint job, window, place;
   int signs;       // that are searched: none of bin 0, or past the batch's end
-  float faintest;  // the lowest mean power that can be judged
+  float faintest;  // the lowest mean power at which the margins hold as they are
 } Column;
 
 INLINE Column column_at(global const Job* jobs, global const Power* powers, Series series, uint number) {
   const uint inside = min(number, series.columns - 1), place = inside & ((1 << series.log_f) - 1);
-  const uint job = (inside >> series.log_f) / series.windows, window = (inside >> series.log_f) % series.windows;
+  uint job = inside >> series.log_f, window = 0;
+  if (series.windows > 1) {
+    window = job % series.windows;
+    job /= series.windows;
+  }
   const uint start = min(window * series.advance, (1u << (series.log_n - series.log_f)) - series.length);
   powers += (job << (series.log_n + (PRECISION != HALF))) + (start << series.log_f) + place;
   jobs += series.first_job + job;
@@ -40,6 +47,11 @@ INLINE Column column_at(global const Job* jobs, global const Power* powers, Seri
                   place,
                   signs,
                   as_float(jobs->loudness) * FAINTEST};
+}
+
+INLINE Column later(Column column, uint spectra) {
+  column.first += spectra * column.stride;
+  return column;
 }
 
 #if PRECISION != FULL
@@ -55,23 +67,32 @@ INLINE float2 power_at(Column column, uint t) {
 }
 #endif
 
+// Removes a set bit and returns its number.
+INLINE int take_bit(uint* bits) {
+  const int bit = 31 - clz(*bits);
+  *bits ^= 1u << bit;
+  return bit;
+}
+
 INLINE float of_sign(float2 both, uint sign) { return sign ? both.y : both.x; }
 
 INLINE Record record_of(Column column, uint sign, uint kind) {
   return (Record){column.job, sign, kind, column.place, column.window};
 }
 
+// The factor on the margins, for powers of this mean.
+INLINE float doubt_of(Column column, float mean) { return mean >= column.faintest ? 1 : sqrt(column.faintest / mean); }
+
 // A column's means, with 0 for a sign that is not to be searched. A sign that cannot be judged is given to the
-// host by the one work-item that `speaks` for the column.
-INLINE float2 usable_means(global Report* report, global Job* jobs, Column column, uint kind, float2 means,
+// host, for each of a set of kinds, by the one work-item that `speaks` for the column.
+INLINE float2 usable_means(global Report* report, global Job* jobs, Column column, uint kinds, float2 means,
                            bool speaks) {
   const int2 wanted = (int2)(0, 1) < column.signs;
-  const int2 trusted = means >= column.faintest && means < INFINITY;
-  if (speaks && any(wanted & ~trusted)) {
-#pragma unroll 1
-    for (uint sign = 0; sign < 2; sign++) {
-      if (sign ? wanted.y & ~trusted.y : wanted.x & ~trusted.x) distrust(report, jobs, record_of(column, sign, kind));
-    }
+  const int2 trusted = means >= column.faintest * (1 / (MOST_DOUBT * MOST_DOUBT)) && means < INFINITY;
+  uint doubtful = ((wanted.x & ~trusted.x) & kinds) | ((wanted.y & ~trusted.y) & kinds << 8);
+  while (speaks && doubtful) {
+    const uint bit = take_bit(&doubtful);
+    distrust(report, jobs, record_of(column, bit / 8, bit % 8));
   }
   return select((float2)0, means, wanted & trusted);
 }

@@ -53,7 +53,7 @@ Tuning fit_to_device(Tuning tuning, const DeviceInfo& device, const Capabilities
   // A pulse work-item needs up to 168 registers, and 112 bytes of local memory beside the windows.
   fit_group("-pref_wg_size", tuning.pulse_group_size, 128, capabilities.local_memory < 48 * kib ? 128 : 256);
   fit_group("-tune 1", tuning.triplet_group_size, 256, 512);
-  fit_group("-tune 2", tuning.gaussian_group_size, 256, 256);
+  fit_group("-tune 2", tuning.gaussian_group_size, 128, capabilities.local_memory < 48 * kib ? 128 : 256);
   if (tuning.pulse_groups_per_unit == 0) tuning.pulse_groups_per_unit = 4;
 
   // Both queues' buffers come to under four times the largest. The kernels index them with 32 bits.

@@ -27,7 +27,7 @@ FoldClass deep_class(std::size_t group, std::size_t elements, std::size_t max_wi
 
 }  // namespace
 
-std::size_t FoldClass::local_bytes() const { return 4 * (window_words + work_words + mark_words + 2 * max_width + 48); }
+std::size_t FoldClass::local_bytes() const { return 4 * (window_words + work_words + mark_words + 2 * max_width + 56); }
 
 std::vector<FoldClass> fold_classes(const Capabilities& device, int group_size) {
   const auto group = static_cast<std::size_t>(group_size);

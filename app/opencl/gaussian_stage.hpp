@@ -11,7 +11,8 @@ struct GaussianTables {
 
   const GaussianModel model;
   GaussianBounds bounds;
-  const cl::Buffer rows;
+  const cl::Buffer boxes;
+  const cl::Buffer weights;
 };
 
 /// Screens the powers of one FFT length for Gaussians.

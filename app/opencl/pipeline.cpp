@@ -39,8 +39,11 @@ void Pipeline::run(int queue, cl_uint first_job, cl_uint jobs, const Pair& searc
   const Batch batch{queue, workspace_.gpu.scratch.lend(queue, scratch_bytes_, most_jobs_), first_job, jobs};
   spectra_->run(batch, triplets_ || searches.gaussians || searches.pulses);
   if (searches.gaussians && gaussians_) gaussians_->run(batch);
-  if (triplets_) triplets_->run(batch);
-  if (searches.pulses && pulses_) pulses_->run(batch);
+  if (searches.pulses && pulses_) {
+    pulses_->run(batch);
+  } else if (triplets_) {
+    triplets_->run(batch);
+  }
 }
 
 Candidate Pipeline::candidate_of(const Record& record, int pair) const {

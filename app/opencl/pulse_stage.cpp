@@ -66,7 +66,8 @@ PulseStage::PulseStage(Workspace& workspace, int fft_length, const FoldShape& sh
       fft_length_(fft_length),
       windows_(windows_of(workspace.subject.parameters, fft_length)),
       kernel_(workspace.gpu, recipe_of(shape.program, precision), "pulses", fft_length, shape.program.group) {
-  const double threshold = workspace.subject.parameters.pulse_thresh;
+  const Parameters& parameters = workspace.subject.parameters;
+  const double threshold = parameters.pulse_thresh;
   const FoldLayout layout{windows_.length};
   const std::vector<Limit> limits = limits_of(layout, threshold);
   limits_ = workspace.upload(limits);
@@ -76,7 +77,10 @@ PulseStage::PulseStage(Workspace& workspace, int fft_length, const FoldShape& sh
             .pitch = shape.pitch,
             .marks = shape.mark_words,
             .scale = scale_of(limits, layout.levels()),
-            .margin = margins_of(precision).pulse_at(threshold)};
+            .margin = margins_of(precision).pulse_at(threshold),
+            .triplet_threshold =
+                searches_triplets(parameters, fft_length) ? static_cast<float>(parameters.triplet_thresh) : 0,
+            .triplet_margin = margins_of(precision).triplet_at(parameters.triplet_thresh)};
   if (shape.program.window_words == 0) {
     quantiser_.emplace(workspace.gpu, recipe_of(shape.program, precision), "quantise_windows", fft_length,
                        shape.program.group);

@@ -7,7 +7,7 @@
 
 namespace mb {
 
-/// Screens the powers of one FFT length for pulses.
+/// Screens the powers of one FFT length for pulses, and for triplets as well.
 class PulseStage {
  public:
   PulseStage(Workspace& workspace, int fft_length, const FoldShape& shape, Precision precision);
@@ -21,6 +21,7 @@ class PulseStage {
   struct Folds {
     cl_int levels, width, lanes, pitch, slices, marks;
     float scale, margin;
+    float triplet_threshold, triplet_margin;
   };
 
   int slices_for(std::size_t groups) const;

@@ -24,6 +24,9 @@ constexpr const char* fold_layout_cl =
 constexpr const char* gaussians_cl =
 #include "embedded/gaussians.cl.inc"
     ;
+constexpr const char* highs_cl =
+#include "embedded/highs.cl.inc"
+    ;
 constexpr const char* library_fft_cl =
 #include "embedded/library_fft.cl.inc"
     ;
@@ -66,9 +69,9 @@ std::string source_of(ProgramKind kind) {
     case ProgramKind::gaussians:
       return common + series_cl + gaussians_cl;
     case ProgramKind::triplets:
-      return common + series_cl + triplets_cl;
+      return common + series_cl + highs_cl + triplets_cl;
     default:
-      return common + series_cl + fold_layout_cl + fold_first_cl + fold_chains_cl + pulses_cl;
+      return common + series_cl + highs_cl + fold_layout_cl + fold_first_cl + fold_chains_cl + pulses_cl;
   }
 }
 

@@ -76,7 +76,7 @@ class Search {
   /// Whether to settle a slab before screening the next: if it may overflow, leaving would have to wait for that one,
   /// and if it is crowded, its bars were far too low to be used again.
   bool comes_first(const Screening& screening) const {
-    constexpr std::size_t crowd = 2000;
+    constexpr std::size_t crowd = 300;
     return screening.candidates.size() > crowd ||
            std::ranges::count(screening.candidates, true, &Candidate::may_log) >= subject_.parameters.max_signals;
   }
