@@ -61,8 +61,8 @@ Parameters observation_parameters(const Observation& observation, int nsamples, 
   p.max_signals = observation.max_signals;
   // Short enough to follow the slopes at a receiver's band edges.
   p.bsmooth_boxcar_length = p.bsmooth_chunk_size / 16;
-  // Above the values of real work, which has at least as many trials and under one false Gaussian a workunit.
-  p.gauss_null_chi_sq_thresh = 2.3;
+  // Real workunits, whose searches are as large, have from 2.07 to 2.48.
+  p.gauss_null_chi_sq_thresh = 2.48;
 
   p.chirp_resolution = standard.chirp_resolution;
   const double affordable = standard.chirps.back().limit * std::min(1.0, std::pow(duration(standard) / seconds, 2));
