@@ -21,10 +21,11 @@ using Lines = std::vector<std::string_view>;
 
 /// Without their line ends.
 Lines lines_of(std::string_view text) {
-  if (static_cast<std::size_t>(std::ranges::count(text, '\n')) > max_lines) {
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  if (static_cast<std::size_t>(std::ranges::count(text, line_end)) > max_lines) {
     throw InputError(fmt::format("the payload has more than {} lines", max_lines));
   }
-  Lines lines = split_at(text, '\n');
+  Lines lines = split_at(text, line_end);
   for (std::string_view& line : lines) {
     if (line.ends_with('\r')) line.remove_suffix(1);
   }

@@ -28,14 +28,15 @@ void ChannelStore::add(std::span<const Sample> frame) {
     throw InputError("the recording holds samples that are not finite numbers; is its format the right one?");
   }
   block_.insert(block_.end(), frame.begin(), frame.end());
-  if (++frames_ % block_frames_ == 0) write_block();
+  if (block_.size() == block_frames_ * channels_) write_block(frames_ / block_frames_);
+  ++frames_;
 }
 
 std::uint64_t ChannelStore::place_of(std::uint64_t block, int channel) const {
   return (block % blocks_kept_ * channels_ + channel) * part_bytes();
 }
 
-void ChannelStore::write_block() {
+void ChannelStore::write_block(std::uint64_t block) {
   const std::size_t width = 2 * channels_;
   const auto* parts = reinterpret_cast<const float*>(block_.data());
   std::vector<float> largest(width, 1e-30F);
@@ -54,7 +55,7 @@ void ChannelStore::write_block() {
       *to++ = static_cast<char>(static_cast<int>(from[1] * scale + (code_offset + 0.5F)));
     }
   }
-  file_.seek(place_of(frames_ / block_frames_ - 1, 0));
+  file_.seek(place_of(block, 0));
   file_.write(packed_);
   block_.clear();
 }

@@ -23,7 +23,7 @@ class ChannelStore {
   void read(int channel, std::uint64_t first_frame, std::span<Sample> samples) const;
 
  private:
-  void write_block();
+  void write_block(std::uint64_t block);
   /// Where a channel's part of a block lies: its scale, then its samples.
   std::uint64_t place_of(std::uint64_t block, int channel) const;
   std::size_t part_bytes() const { return sizeof(float) + 2 * block_frames_; }

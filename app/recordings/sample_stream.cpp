@@ -37,14 +37,14 @@ Encoding encoding_of(bool big_endian) {
 
 class Stream {
  public:
-  Stream(const std::filesystem::path& path, Encoding encoding, Margins margins)
+  Stream(const std::filesystem::path& path, Encoding encoding, Framing framing)
       : path_(path),
         file_(std::make_shared<File>(path == "-" ? "/dev/stdin" : path, File::Mode::read)),
         encoding_(encoding),
-        header_(margins.header) {
+        header_(framing.header) {
     const std::uint64_t size = file_->size();
     if (size == 0) pipe_.emplace(file_);
-    if (size > 0) left_ = (size - std::min(size, margins.header + margins.trailer)) / encoding.sample_bytes;
+    if (size > 0) left_ = (size - std::min(size, framing.header + framing.trailer)) / encoding.sample_bytes;
   }
 
   std::optional<std::uint64_t> left() const { return left_; }
@@ -91,8 +91,8 @@ std::optional<Encoding> find_encoding(std::string_view name) {
   return std::nullopt;
 }
 
-Source open_samples(const std::filesystem::path& path, Encoding encoding, Margins margins) try {
-  const auto stream = std::make_shared<Stream>(path, encoding, margins);
+Source open_samples(const std::filesystem::path& path, Encoding encoding, Framing framing) try {
+  const auto stream = std::make_shared<Stream>(path, encoding, framing);
   return {[stream](std::span<Sample> samples) { return stream->read(samples); }, stream->left()};
 } catch (const std::system_error& error) {
   throw unreadable(path, error.code());

@@ -19,12 +19,12 @@ struct Encoding {
 std::optional<Encoding> find_encoding(std::string_view name);
 
 /// The bytes of a file that are no samples.
-struct Margins {
+struct Framing {
   std::uint64_t header = 0;
   std::uint64_t trailer = 0;
 };
 
 /// Throws InputError.
-Source open_samples(const std::filesystem::path& path, Encoding encoding, Margins margins = {});
+Source open_samples(const std::filesystem::path& path, Encoding encoding, Framing framing = {});
 
 }  // namespace mb

@@ -19,7 +19,7 @@ constexpr std::uintmax_t max_meta_bytes = 64 << 20;
 
 struct Metadata {
   Encoding encoding;
-  Margins margins;
+  Framing framing;
   std::optional<std::string> dataset;
   std::optional<double> rate;
   std::vector<Source::Capture> captures;
@@ -79,7 +79,7 @@ void read_captures(const Json& captures, std::uint64_t offset, Metadata& metadat
     }
     const std::uint64_t header = count_at(capture, "core:header_bytes").value_or(0);
     if (header != 0 && sample != offset) throw InputError("core:header_bytes between samples cannot be read");
-    metadata.margins.header += header;
+    metadata.framing.header += header;
     const std::optional<std::string> time = text_at(capture, "core:datetime");
     metadata.captures.push_back({sample - offset, number_at(capture, "core:frequency"),
                                  time ? std::optional(parse_time("core:datetime", *time)) : std::nullopt});
@@ -126,7 +126,7 @@ Source open_sigmf(const std::filesystem::path& path) {
   const std::filesystem::path data = metadata.dataset
                                          ? path.parent_path() / std::filesystem::path(*metadata.dataset).filename()
                                          : std::filesystem::path(base.string() + ".sigmf-data");
-  Source source = open_samples(data, metadata.encoding, metadata.margins);
+  Source source = open_samples(data, metadata.encoding, metadata.framing);
   source.rate = metadata.rate;
   if (!metadata.captures.empty()) source.captures = metadata.captures;
   return source;

@@ -108,6 +108,7 @@ TEST(Workunit, EditedFilesGiveTheSameResultFile) {
   const std::string header = element_in(clean, "workunit_header");
   const std::vector<std::pair<const char*, std::string>> variants{
       {"CR LF", replaced(clean, "\n", "\r\n")},
+      {"CR", replaced(clean, "\n", "\r")},
       {"byte-order mark", "\xEF\xBB\xBF" + clean},
       {"declaration", "<?xml version=\"1.0\"?>\n<!DOCTYPE workunit>\n" + clean},
       {"quoted", replaced(clean, "length=" + length, "length = '" + length + "'")},
