@@ -39,7 +39,7 @@ function plot(label, height, axes, marks) {
   node.redraw = () => {
     const {x: across, y: up} = axes();
     const yTicks = ticksOf(up, height / 50);
-    const left = 26 + 6.5 * Math.max(3, ...yTicks.map(tick => tick.label.length));
+    const left = 27 + 7 * Math.max(3, ...yTicks.map(tick => tick.label.length));
     const width = Math.max(node.clientWidth - left - 10, 40);
     const depth = height - 46;
     const x = scale(across, 0, width);
@@ -92,8 +92,8 @@ function scatter({x, y, width, depth}, points, shape, attributes) {
 
 const errorBar = ({x, y}, at, value, error, colour, tip) => svg('g', {class: 'estimate'}, svg('title', {}, tip),
   svg('path', {stroke: colour, 'stroke-width': 1.5,
-    d: `M${x(at) - 4} ${y(value - error)}h8m-4 0V${y(value + error)}m-4 0h8`}),
-  svg('circle', {cx: x(at), cy: y(value), r: 4, fill: colour}));
+    d: `M${x(at) - 7} ${y(value - error)}h14m-7 0V${y(value + error)}m-7 0h14`}),
+  svg('circle', {cx: x(at), cy: y(value), r: 3, fill: colour}));
 
 // The [red, green, blue] at a fraction of the way through evenly spaced colours.
 function blend(colours, fraction) {

@@ -133,6 +133,8 @@ std::vector<Group> group_detections(std::span<const ResultFile> results) {
   Sets sets(footprints.size());
   for (std::size_t r = 0; r < results.size(); ++r) {
     for (std::size_t s = r; s < results.size(); ++s) {
+      // Interference is everywhere in its workunit, and would swallow the real signals of a neighbour.
+      if (results[r].findings.overflow != results[s].findings.overflow) continue;
       if (!touch(results[r].parameters, results[s].parameters)) continue;
       for (std::size_t a = first[r]; a < first[r + 1]; ++a) {
         for (std::size_t b = std::max(a + 1, first[s]); b < first[s + 1]; ++b) {
@@ -146,7 +148,7 @@ std::vector<Group> group_detections(std::span<const ResultFile> results) {
   for (std::size_t i = 0; i < footprints.size(); ++i) {
     Group& group = groups[sets.root(i)];
     group.detections.push_back(footprints[i].detection);
-    group.interference |= footprints[i].detection.result->findings.overflow;
+    group.interference = footprints[i].detection.result->findings.overflow;
   }
   std::erase_if(groups, [](const Group& group) { return group.detections.empty(); });
   sort_groups(groups);

@@ -19,7 +19,7 @@ struct Detection {
 /// The neighbouring detections of one signal.
 struct Group {
   std::vector<Detection> detections;  ///< strongest first
-  bool interference = false;          ///< one of them is from a workunit that overflowed
+  bool interference = false;          ///< they are from workunits that overflowed
 
   const Detection& strongest() const { return detections.front(); }
 };

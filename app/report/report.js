@@ -37,7 +37,9 @@ const signalColumns = signalOf => [
   {title: 'Peak', value: s => s.peak, show: s => fixed(s.peak, 2)},
   {title: 'Frequency (MHz)', value: s => s.frequency, show: megahertz},
   {title: 'Drift (Hz/s)', value: s => s.drift, show: s => signed(s.drift, 4)},
-  {title: 'Time (s)', value: s => s.time, show: s => html('span', {title: utc(firstDay + s.time / 86400)}, fixed(s.time, 2))},
+  timeUnit(length)[1] === 1
+    ? {title: 'Time (s)', value: s => s.time, show: s => html('span', {title: utc(firstDay + s.time / 86400)}, fixed(s.time, 2))}
+    : {title: 'Time', value: s => s.time, show: s => utc(firstDay + s.time / 86400)},
   {title: 'Period or delay', value: s => s.period || null, show: periodOf},
   {title: 'FFT', value: s => s.fftLength, show: s => s.fftLength > 1024 ? `${s.fftLength / 1024}k` : s.fftLength},
   {title: 'RA (h)', value: s => s.ra, show: s => fixed(s.ra, 4)},
@@ -78,7 +80,7 @@ function summary() {
 }
 
 // The two maps share their frequency axis, and the table lists what both of them show.
-const whole = {frequency: padded(band), time: [0, length], drift: padded(extent([0, ...detections.map(s => s.drift)]), 0.1)};
+const whole = {frequency: padded(band), time: [-0.01 * length, 1.01 * length], drift: padded(extent([0, ...detections.map(s => s.drift)]), 0.1)};
 let view = whole;
 const hidden = new Set();
 const wanted = signal => !hidden.has(signal.kind) && !(signal.group.interference && hidden.has('interference'));

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 multibeam_library(tool
   CLI11::CLI11
+  bench
   installer
   opencl
   process

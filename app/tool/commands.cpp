@@ -13,6 +13,9 @@ namespace {
 void add_commands(CLI::App& tool) {
   add_split_command(tool);
   add_report_command(tool);
+  add_tune_command(tool);
+  add_bench_command(tool);
+  add_sweep_command(tool);
   add_compare_command(tool);
   add_make_command(tool);
   add_demo_command(tool);

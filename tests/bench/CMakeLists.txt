@@ -1,1 +1,2 @@
-multibeam_tests(bench_tests process)
+multibeam_tests(bench_tests bench opencl)
+add_dependencies(bench_tests mbtool multibeam)

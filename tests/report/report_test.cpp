@@ -94,8 +94,8 @@ TEST(Groups, ReachIntoAdjoiningWorkunits) {
   EXPECT_THAT(group_sizes(results), ElementsAre(2));
 }
 
-TEST(Groups, InterferenceRanksLast) {
-  const std::vector results{result_of({spike(100, 0, 1, 900)}, true), result_of({spike(500, 0, 1, 48)})};
+TEST(Groups, InterferenceRanksLastAndSwallowsNothing) {
+  const std::vector results{result_of({spike(100, 0, 1, 900)}, true), result_of({spike(100, 0, 1, 48)})};
   const std::vector<Group> groups = group_detections(results);
   ASSERT_EQ(groups.size(), 2);
   EXPECT_EQ(groups[0].strongest().strength(), 2);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "bench/line.hpp"
+#include "bench/runner.hpp"
+
+namespace mb {
+
+/// An application on a device, with work to time it on.
+class Testbed {
+ public:
+  virtual ~Testbed() = default;
+
+  virtual const std::vector<Job>& jobs() const = 0;
+  /// Makes the jobs this part of real workunits. False if they cannot change.
+  virtual bool resize(double size) = 0;
+  virtual Run run(const Line& line, std::size_t job, double timeout_seconds) = 0;
+  /// Seconds.
+  virtual double now() const = 0;
+};
+
+/// Runs a program, which sees no tuned profile.
+class ProgramTestbed : public Testbed {
+ public:
+  /// The application's own switches go with every line. Without jobs, `resize` makes the standard set.
+  ProgramTestbed(Contender application, std::vector<Job> jobs);
+
+  const std::vector<Job>& jobs() const override { return jobs_; }
+  bool resize(double size) override;
+  Run run(const Line& line, std::size_t job, double timeout_seconds) override;
+  double now() const override;
+
+ private:
+  Contender application_;
+  std::vector<Job> jobs_;
+  bool standard_;
+  Runner runner_{Runner::Profiles::hidden};
+};
+
+}  // namespace mb
