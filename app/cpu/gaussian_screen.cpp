@@ -106,6 +106,12 @@ void GaussianScreen::screen(const PairPowers& pair, Finds& finds, Pacer& pacer) 
   }
 }
 
+float GaussianScreen::least_null(double chisqr) const {
+  int band = GaussianBounds::bands - 1;
+  while (bounds_.band_start(band) > chisqr) --band;
+  return bounds_.least_null(band);
+}
+
 void GaussianScreen::fit_bin(int pair, int bin, int spectra_per_step, float margin, Finds& finds) const {
   const int lane = bin % lanes;
   const std::vector<float> profile = gaussian_profile({strip_.sums[0].data(), strip_.sums.size() * lanes}, lanes, lane);
@@ -132,7 +138,9 @@ void GaussianScreen::fit_bin(int pair, int bin, int spectra_per_step, float marg
     const double lowest_chisqr = moved(fit.chisqr, -1);
     const double highest_null = moved(fit.null_chisqr, 1);
     if (!(lowest_chisqr <= model_.chisqr_thresh)) continue;
-    candidate.may_log |= ratio + slack >= model_.peak_thresh && highest_null >= model_.null_thresh;
+    const bool may_log = ratio + slack >= model_.peak_thresh && highest_null >= model_.null_thresh;
+    if (!may_log && highest_null < least_null(lowest_chisqr)) continue;
+    candidate.may_log |= may_log;
     candidate.ceiling = std::max(candidate.ceiling, static_cast<float>(model_.score(lowest_chisqr, highest_null)));
   }
   if (candidate.ceiling > -INFINITY) finds.add(candidate);

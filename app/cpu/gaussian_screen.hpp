@@ -35,6 +35,7 @@ class GaussianScreen {
   void screen(const PairPowers& pair, Finds& finds, Pacer& pacer);
 
  private:
+  float least_null(double chisqr) const;
   void fit_bin(int pair, int bin, int spectra_per_step, float margin, Finds& finds) const;
 
   GaussianModel model_;

@@ -34,6 +34,9 @@ VECTORISED void chirp_run(const float* samples, int first, double coefficient, c
   for (int lane = 0; lane < Block::lanes; ++lane) by_lane.set(lane, turn_of(coefficient * (2.0 * first * lane)));
 
   for (int block = 0; block < LaneChirp::run_blocks; ++block, samples += 2 * Block::lanes) {
+    // The next run is a few runs' work away, and the processor does not look ahead across pages.
+    __builtin_prefetch(samples + 2 * LaneChirp::run_samples, 0, 2);
+    __builtin_prefetch(samples + 2 * LaneChirp::run_samples + Block::lanes, 0, 2);
     const Complex by_block{block_re[block], block_im[block]};
     SIDE_BY_SIDE
     for (int lane = 0; lane < Block::lanes; ++lane) {

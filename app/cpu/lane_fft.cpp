@@ -70,6 +70,9 @@ struct alignas(64) Square {
     for (int bin = 0; bin < lanes; ++bin) {
       const Block& block = from.blocks[from.places[first_bin + bin]];
       const Block& fine = from.fine[bin];
+      const Block& later = from.blocks[from.places[(first_bin + bin + 2 * lanes) & (from.places.size() - 1)]];
+      __builtin_prefetch(&later.re);
+      __builtin_prefetch(&later.im);
       SIDE_BY_SIDE
       for (int lane = 0; lane < lanes; ++lane) {
         const Complex value = block.get(lane) * (coarse.get(lane) * fine.get(lane));

@@ -21,13 +21,19 @@ class AutocorrelationFinder {
   /// The delays, in samples, that compete for the log, highest first.
   std::vector<Peak> find(std::span<const float> spectrum, int count);
 
+  /// exp(iπj / 2F), and its fifth power.
+  struct Turns {
+    Sample once;
+    Sample five_times;
+  };
+
  private:
   Transform transform_;
   AlignedVector<Sample> reordered_;
   AlignedVector<Sample> transformed_;
-  std::vector<Sample> own_factors_;
-  std::vector<Sample> mirror_factors_;
-  std::vector<float> squares_;
+  /// Element j needs two turns, each the product of one for j's run and one for its place in the run.
+  std::vector<Turns> by_run_;
+  std::vector<Turns> in_run_;
 };
 
 }  // namespace mb
