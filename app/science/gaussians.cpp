@@ -1,6 +1,7 @@
 #include "science/gaussians.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "science/geometry.hpp"
@@ -27,16 +28,27 @@ Gaussian estimate(const GaussianModel& model, std::span<const float> profile, in
   return {.offset = offset, .peak = excess * model.peak_scale, .floor = floor};
 }
 
-void add_chi_squares(const GaussianModel& model, std::span<const float> profile, int spectra_per_step, Gaussian& fit) {
+VECTORISED void add_chi_squares(const GaussianModel& model, std::span<const float> profile, int spectra_per_step,
+                                Gaussian& fit) {
+  constexpr int run = 64;
+  std::array<float, run> weights;
+  std::array<float, run> misfits;
+  std::array<float, run> null_misfits;
   double misfit = 0;
   double null_misfit = 0;
-  for (int i = 0; i < model.length; ++i) {
-    // The square root magnifies the last bit of `expected`, so it keeps the stock application's form.
-    const float expected = (fit.floor + fit.peak * model.weights[std::abs(i - fit.offset)]) / fit.floor;
-    const float noise = 2 * std::sqrt(std::max(expected, 1.F) - 1) + 1;
-    const float seen = profile[i] / fit.floor;
-    misfit += (seen - expected) * (seen - expected) / noise;
-    null_misfit += (seen - 1) * (seen - 1) / noise;
+  for (int first = 0; first < model.length; first += run) {
+    const int count = std::min(run, model.length - first);
+    for (int i = 0; i < count; ++i) weights[i] = model.weights[std::abs(first + i - fit.offset)];
+    for (int i = 0; i < count; ++i) {
+      // The square root magnifies the last bit of `expected`, so it keeps the stock application's form.
+      const float expected = (fit.floor + fit.peak * weights[i]) / fit.floor;
+      const float noise = 2 * std::sqrt((expected < 1 ? 1 : expected) - 1) + 1;
+      const float seen = profile[first + i] / fit.floor;
+      misfits[i] = (seen - expected) * (seen - expected) / noise;
+      null_misfits[i] = (seen - 1) * (seen - 1) / noise;
+    }
+    misfit += sum_of(std::span(misfits).first(count));
+    null_misfit += sum_of(std::span(null_misfits).first(count));
   }
   fit.chisqr = static_cast<float>(misfit * spectra_per_step / model.length);
   fit.null_chisqr = static_cast<float>(null_misfit * spectra_per_step / model.length);
@@ -93,7 +105,9 @@ double GaussianModel::score(double chisqr, double null_chisqr) const {
 }
 
 std::vector<float> sum_over_time(std::span<const float> spectra, int fft_length, int length) {
-  const std::size_t step_size = spectra.size() / fft_length / length * fft_length;
+  const std::size_t spectra_per_step = spectra.size() / fft_length / length;
+  if (spectra_per_step == 1) return {spectra.begin(), spectra.begin() + length * fft_length};
+  const std::size_t step_size = spectra_per_step * fft_length;
   std::vector<float> all(static_cast<std::size_t>(length) * fft_length);
   std::vector<double> sums(fft_length);
   for (int step = 0; step < length; ++step) {
