@@ -1,0 +1,1 @@
+multibeam_tests(cpu_tests cpu synthesis)

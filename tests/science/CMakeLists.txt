@@ -1,0 +1,1 @@
+multibeam_tests(science_tests science synthesis formats)
