@@ -48,6 +48,13 @@ VECTORISED void estimate_peaks(const GaussianModel& model, float least_ratio, St
   const int length = model.length;
   for (int i = 0; i < length; ++i) add_scaled(strip.before[i + 1], strip.before[i], 1, strip.sums[i]);
   for (int i = length - 1; i >= 0; --i) add_scaled(strip.after[i], strip.after[i + 1], 1, strip.sums[i]);
+  std::ranges::fill(strip.excess, Row{});
+  for (int shift = -model.radius; shift <= model.radius; ++shift) {
+    const float weight = model.weights[std::abs(shift)];
+    for (int offset = std::max(-shift, 0); offset < std::min(length - shift, length); ++offset) {
+      add_scaled(strip.excess[offset], strip.excess[offset], weight, strip.sums[offset + shift]);
+    }
+  }
   strip.highest_excess.fill(-INFINITY);
   strip.lowest_floor.fill(INFINITY);
 
@@ -56,10 +63,8 @@ VECTORISED void estimate_peaks(const GaussianModel& model, float least_ratio, St
     const int floor_resumes = std::min(offset + 2 * model.radius + 1, length);
     const int floor_steps = floor_ends + length - floor_resumes;
     if (floor_steps == 0) continue;
-    Row weighted{};
     float weights = 0;
     for (int i = std::max(offset - model.radius, 0); i <= std::min(offset + model.radius, length - 1); ++i) {
-      add_scaled(weighted, weighted, model.weights[std::abs(i - offset)], strip.sums[i]);
       weights += model.weights[std::abs(i - offset)];
     }
     const float per_step = 1.F / floor_steps;
@@ -67,7 +72,7 @@ VECTORISED void estimate_peaks(const GaussianModel& model, float least_ratio, St
     SIDE_BY_SIDE
     for (int lane = 0; lane < lanes; ++lane) {
       const float floor = (strip.before[floor_ends][lane] + strip.after[floor_resumes][lane]) * per_step;
-      const float excess = weighted[lane] - floor * floors_needed;
+      const float excess = strip.excess[offset][lane] - floor * floors_needed;
       const float highest = strip.highest_excess[lane];
       const float lowest = strip.lowest_floor[lane];
       strip.excess[offset][lane] = excess;

@@ -23,6 +23,9 @@ Block lane_twiddles(int bin, int length) {
   return twiddles;
 }
 
+/// Long eighths get a gap between them, or their blocks would all compete for one set of the cache.
+int pitch_of(int count) { return count < LaneChirp::run_blocks ? count : count + 4; }
+
 /// Where decimation in frequency leaves a bin.
 int place_of(int bin, int count) {
   return count <= longest_leaf ? bin : bin % radix * (count / radix) + place_of(bin / radix, count / radix);
@@ -50,7 +53,7 @@ INLINE void butterfly(Block* blocks, std::ptrdiff_t stride, const Complex* twidd
   }
 }
 
-/// Butterflies [first, end) of the pass that leaves eight transforms of `stride` blocks each to be done.
+/// Butterflies [first, end) of the pass that leaves eight shorter transforms, `stride` blocks apart.
 VECTORISED void split(Block* __restrict blocks, int stride, int first, int end, const Complex* __restrict twiddles) {
   for (int i = first; i < end; ++i) butterfly<radix, true>(blocks + i, stride, twiddles + (radix - 1) * i);
 }
@@ -95,7 +98,7 @@ struct alignas(64) Square {
 };
 
 VECTORISED void finish_as_bins(const LaneFft::Lanes& from, float* out) {
-  const std::ptrdiff_t count = std::ssize(from.blocks);
+  const std::ptrdiff_t count = std::ssize(from.places);
   for (int first = 0; first < count; first += lanes, out += 2 * lanes) {
     const Square square(from, first);
     SIDE_BY_SIDE
@@ -113,7 +116,7 @@ VECTORISED void finish_as_bins(const LaneFft::Lanes& from, float* out) {
 }
 
 VECTORISED SpectrumSummary finish_as_powers(const LaneFft::Lanes& from, float* out) {
-  const std::ptrdiff_t count = std::ssize(from.blocks);
+  const std::ptrdiff_t count = std::ssize(from.places);
   // Floats that are not negative order as their bits do, and compilers vectorise a maximum of integers.
   std::array<std::int32_t, lanes> tops{};
   std::array<double, lanes> totals{};
@@ -143,8 +146,10 @@ VECTORISED SpectrumSummary finish_as_powers(const LaneFft::Lanes& from, float* o
 
 LaneFft::LaneFft(int length) {
   const int count = length / lanes;
-  lanes_.blocks.resize(count);
-  for (int bin = 0; bin < count; ++bin) lanes_.places.push_back(place_of(bin, count));
+  const int pitch = pitch_of(count / radix);
+  lanes_.blocks.resize(radix * pitch);
+  for (int bin = 0; bin < count; ++bin)
+    lanes_.places.push_back(bin % radix * pitch + place_of(bin / radix, count / radix));
   for (int bin = 0; bin < count; bin += lanes) lanes_.coarse.push_back(lane_twiddles(bin, length));
   for (int bin = 0; bin < lanes; ++bin) lanes_.fine.push_back(lane_twiddles(bin, length));
   for (int size = count; size > longest_leaf; size /= radix) {
@@ -159,21 +164,24 @@ template <class LoadRun>
 void LaneFft::transform_lanes(const LoadRun& load_run) {
   constexpr int run = LaneChirp::run_blocks;
   Block* blocks = lanes_.blocks.data();
-  const int count = static_cast<int>(lanes_.blocks.size());
+  const int count = static_cast<int>(lanes_.places.size());
   const int stride = count / radix;
+  const int pitch = pitch_of(stride);
   // The first pass follows close behind the loading, while the blocks are in the cache.
   for (int first = 0; first < stride; first += run) {
-    for (int block = first; block < count; block += std::max(stride, run)) load_run(block * lanes, blocks + block);
-    split(blocks, stride, first, std::min(first + run, stride), twiddles_[0].data());
+    for (int block = first; block < count; block += std::max(stride, run)) {
+      load_run(block * lanes, blocks + block + block / stride * (pitch - stride));
+    }
+    split(blocks, pitch, first, std::min(first + run, stride), twiddles_[0].data());
   }
-  transform_eighths(blocks, stride, 1);
+  transform_eighths(blocks, stride, pitch, 1);
 }
 
-void LaneFft::transform_eighths(Block* blocks, int count, int depth) {
+void LaneFft::transform_eighths(Block* blocks, int count, int pitch, int depth) {
   if (count <= longest_leaf) return transform_leaves(blocks, count);
-  for (int eighth = 0; eighth < radix; ++eighth, blocks += count) {
+  for (int eighth = 0; eighth < radix; ++eighth, blocks += pitch) {
     split(blocks, count / radix, 0, count / radix, twiddles_[depth].data());
-    transform_eighths(blocks, count / radix, depth + 1);
+    transform_eighths(blocks, count / radix, count / radix, depth + 1);
   }
 }
 

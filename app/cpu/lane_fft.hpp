@@ -40,7 +40,7 @@ class LaneFft {
  private:
   template <class LoadRun>
   void transform_lanes(const LoadRun& load_run);
-  void transform_eighths(Block* blocks, int count, int depth);
+  void transform_eighths(Block* blocks, int count, int pitch, int depth);
 
   Lanes lanes_;
   std::vector<std::vector<Complex>> twiddles_;  ///< by depth: seven for each butterfly
