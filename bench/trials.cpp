@@ -32,9 +32,9 @@ void Trials::fit_size() {
   const double cold = run_defaults(0).wall_seconds;
   const double start_up = std::min(cold, run_defaults(0).wall_seconds);
   compile_seconds_ = cold - start_up;
-  const double target = std::clamp(3 * start_up, budget_seconds_ / 200, budget_seconds_ / 80);
+  const double target = std::max(1.6 * start_up, std::clamp(3 * start_up, budget_seconds_ / 200, budget_seconds_ / 80));
   double seconds = start_up;
-  for (int step = 0; step < 6 && start_up < 0.8 * target && std::abs(seconds / target - 1) > 0.2; ++step) {
+  for (int step = 0; step < 6 && std::abs(seconds / target - 1) > 0.2; ++step) {
     // A search that does not stand out from the start-up is at least this quick.
     const double searching = std::max(seconds - start_up, 0.1 * start_up);
     size_ = std::clamp(size_ * (target - start_up) / searching, least_size, 1.0);
@@ -72,8 +72,10 @@ double Trials::checked_time(const Line& line, std::size_t job, double extra_seco
   }
   const Run run = run_in_time(line, job, 3 * quickest_[job] + 1 + extra_seconds);
   if (run.timed_out) {
-    throw Unusable(fmt::format("stopped after {:.1f} s on {}, where the defaults take {:.1f} s", run.wall_seconds,
-                               work_class, quickest_[job]));
+    const bool first = extra_seconds > 0;
+    throw Unusable(fmt::format("stopped after {:.1f} s on {}{}, where the defaults take {:.1f} s", run.wall_seconds,
+                               work_class, first ? " (with any compiling)" : "", quickest_[job]),
+                   !first);
   }
   if (!run.failure.empty()) throw Unusable(fmt::format("fails on {}: {}", work_class, run.failure));
   if (run.result != results_[job]) throw Unusable("WRONG RESULT on " + work_class);
@@ -85,7 +87,7 @@ double Trials::checked_time(const Line& line, std::size_t job, double extra_seco
 
 double Trials::warm_up(const Line& line, std::size_t job) {
   Times& times = times_[{line.text(), job}];
-  if (times.empty()) times.push_back(checked_time(line, job, std::max(budget_seconds_ / 10, 1.5 * compile_seconds_)));
+  if (times.empty()) times.push_back(checked_time(line, job, std::max(budget_seconds_ / 4, 1.5 * compile_seconds_)));
   return times.front();
 }
 

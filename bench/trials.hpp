@@ -12,11 +12,13 @@ namespace mb {
 
 /// A line that cannot be used: it failed, changed a result, was refused by the device, or is far too slow.
 struct Unusable : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit Unusable(const std::string& why, bool sure = true) : std::runtime_error(why), certain(sure) {}
+
+  bool certain;  ///< false if it may only have been compiling
 };
 
 struct OutOfTime : std::runtime_error {
-  OutOfTime() : std::runtime_error("the budget ended before the defaults were timed; give a larger --budget") {}
+  OutOfTime() : std::runtime_error("the budget ended before any setting was tried; give a larger --budget") {}
 };
 
 /// The tuner's runs. It checks each result against that of the defaults, keeps to a deadline, and learns the noise.

@@ -134,6 +134,7 @@ class Tuner {
         if (const auto verdict = challenge(change)) request_.say(fmt::format("{}, again: {}", line.label(), *verdict));
       }
     } catch (const OutOfTime&) {
+      if (result_.tried == 0) throw;
       result_.untried = static_cast<int>(std::ranges::count(changes_, false, &Change::drop));
     }
   }
@@ -164,7 +165,7 @@ class Tuner {
       champions_.push_back(champion);
       return fmt::format("{:.0f}% less time on {}; taken", percent(duel.difference()), jobs_[job].work_class);
     } catch (const Unusable& fault) {
-      result_.refuted.push_back(line.text());
+      if (fault.certain) result_.refuted.push_back(line.text());
       return fault.what();
     }
   }

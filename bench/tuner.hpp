@@ -32,7 +32,7 @@ struct TuningResult {
 };
 
 /// Never ends with a line that is slower than the defaults, and never runs past the budget.
-/// Throws std::runtime_error if the defaults themselves fail, or take all of the budget.
+/// Throws std::runtime_error if the defaults themselves fail, or leave no time to try anything.
 TuningResult tune(Testbed& testbed, const TuningRequest& request);
 
 }  // namespace mb

@@ -146,7 +146,7 @@ TEST_F(Commands, SweepStopsAtCtrlCAndGoesOn) {
 TEST_F(Commands, TuneSavesAProfileForTheUserAndForBoinc) {
   const std::vector<DeviceInfo> devices = list_devices();
   if (devices.empty()) GTEST_SKIP() << "no OpenCL device";
-  stand_in("app", R"(case "$*" in *"-sbs 1536"*) give wrong; exit;; *"-sbs 256"*) ;; *) sleep 0.3;; esac
+  stand_in("app", R"(case "$*" in *"-sbs 1536"*) give wrong; exit;; *"-sbs 256"*) sleep 0.02;; *) sleep 0.3;; esac
                      [ -e "$XDG_CONFIG_HOME/multibeam" ] || give right)");
   const fs::path project = folder / "boinc/projects/example";
   fs::create_directories(project);
@@ -162,6 +162,20 @@ TEST_F(Commands, TuneSavesAProfileForTheUserAndForBoinc) {
     EXPECT_EQ(profile, make_profile(devices[0], profile.switches));
     EXPECT_THAT(profile.switches, testing::AllOf(HasSubstr("-gpu_duty 80"), HasSubstr("-sbs 256")));
   }
+}
+
+TEST_F(Commands, TuneKeepsAProfileThatNothingSpokeAgainst) {
+  const std::vector<DeviceInfo> devices = list_devices();
+  if (devices.empty()) GTEST_SKIP() << "no OpenCL device";
+  // The profile's line outlasts what the budget allows for compiling, and every other line fails.
+  stand_in("app", R"(case "$*" in "-device 0") give right;; *-portable*) sleep 1000;; esac)");
+  fs::create_directories(folder / "boinc/projects/example");
+  replace_file(folder / "boinc/projects/example/app_info.xml", "setiathome_v8");
+  const fs::path file = save_profile(make_profile(devices[0], "-portable"), folder / "config/multibeam");
+  const Outcome outcome =
+      mbtool({"tune", "a.wu", "--app", "app", "--device", "0", "--boinc-dir", "boinc", "--budget", "10"});
+  EXPECT_THAT(outcome.out, HasSubstr("its switches stay")) << outcome.err;
+  EXPECT_EQ(parse_profile(text_of(file)).switches, "-portable");
 }
 
 TEST_F(Commands, BadArgumentsAreNamedBeforeAnyRun) {

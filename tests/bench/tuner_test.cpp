@@ -100,10 +100,18 @@ TEST(Tuner, LeavesLagAndKeptSwitchesAlone) {
   EXPECT_EQ(times_found("-low_perf", set_up, {.kept = Line("-low_perf"), .headless = true}), 100);
 }
 
+TEST(Tuner, HoldsNoSlowCompilerAgainstAStart) {
+  SimulatedCard card(1);
+  card.run({}, 0, INFINITY);  // the defaults' kernels are cached
+  card.compile = 100;
+  EXPECT_TRUE(tune(card, {.starts = {Line("-portable")}}).refuted.empty());
+}
+
 TEST(Tuner, SaysWhenTheBudgetIsTooShort) {
   SimulatedCard card(1);
   EXPECT_THROW(tune(card, {.budget_seconds = 2}), OutOfTime);
   EXPECT_LE(card.clock, 2);
+  EXPECT_THROW(tune(card, {.budget_seconds = 12}), OutOfTime);
 }
 
 }  // namespace
