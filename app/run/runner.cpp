@@ -58,9 +58,9 @@ int Runner::supervise(const std::function<int()>& work, const std::function<void
   const auto tick = [this] { return std::chrono::duration<double>(std::clamp(checkpoint_seconds_.load(), 0.01, 0.1)); };
   while (worker.wait_for(tick()) != std::future_status::ready) {
     if (const int signal = take_stop_signal()) {
-      halt();
+      const bool saved = halt();
       console_.end_progress();
-      if (checkpointer_.fraction() > 0 && checkpointer_.save()) {
+      if (saved && checkpointer_.fraction() > 0) {
         console_.vital(verbosity::normal, "Stopped at a checkpoint. The same command goes on from there.");
       }
       die_by(signal);
@@ -74,10 +74,10 @@ int Runner::supervise(const std::function<int()>& work, const std::function<void
   return worker.get();
 }
 
-void Runner::halt() {
+bool Runner::halt() {
   brake_.stop();
   delivering_.lock();
-  checkpointer_.save();
+  return checkpointer_.save();
 }
 
 // What it says waits for the first sound workunit, so that a bad one gets its one line and nothing else.
@@ -128,6 +128,8 @@ Findings Runner::search(const Task& task) {
     search_seconds_ = watch.seconds();
     report_end(outcome.findings, parameters);
     return std::move(outcome.findings);
+  } catch (const Stopped&) {
+    throw;  // `halt` saves, and the process may end in the middle of a second write
   } catch (...) {
     checkpointer_.save();
     throw;

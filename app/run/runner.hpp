@@ -56,7 +56,8 @@ class Runner {
   /// Returns or throws as `work` does. At a stop signal it checkpoints and ends the process.
   int supervise(const std::function<int()>& work, const std::function<void()>& attend);
   /// Checkpoints, and lets the worker write no further result. The process must then end.
-  void halt();
+  /// False if the checkpoint could not be written.
+  bool halt();
   Brake& brake() { return brake_; }
   Checkpointer& checkpointer() { return checkpointer_; }
 

@@ -44,7 +44,7 @@ void add_install_command(CLI::App& tool) {
   command.add_option("--boinc-dir", options->boinc_folder, "BOINC's data directory, if it is not in /var/lib")
       ->check(CLI::ExistingDirectory);
   command.add_option("--project", options->project, "The project's URL or folder, if it cannot be told");
-  command.add_option("--tasks-per-gpu", options->workload.tasks_per_gpu, "Otherwise 1 to 4, by the card's memory")
+  command.add_option("--tasks-per-gpu", options->workload.tasks_per_gpu, "Otherwise 1 to 6, by the card's memory")
       ->check(CLI::Range(1, 16));
   command.add_flag("--cpu", options->workload.cpu_tasks, "Take CPU tasks even though there is a GPU");
   command.add_option("--cpu-threads", options->workload.cpu_threads, "Threads of each CPU task")

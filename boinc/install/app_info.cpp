@@ -89,11 +89,11 @@ struct GpuType {
   int tasks = 0;
 };
 
-// A task leaves its place idle for about three seconds, as BOINC ends it and starts the next. On a fast card that is
+// A task leaves its place idle for about four seconds, as BOINC ends it and starts the next. On a fast card that is
 // longer than its search. Each task takes up to 1 GiB.
 int tasks_for(const DeviceInfo& device) {
   const double gib = static_cast<double>(device.memory) / (1 << 30);
-  return gib < 2.5 ? 1 : gib < 7 ? 2 : gib < 11 ? 3 : 4;
+  return gib < 2.5 ? 1 : gib < 7 ? 2 : gib < 11 ? 3 : gib < 36 ? 4 : 6;
 }
 
 // By BOINC's name for the type.

@@ -140,7 +140,7 @@ TEST_F(Install, GivesEachTypeOfGpuTheTasksThatItsMemoryHolds) {
   EXPECT_EQ(describe_versions(app_info_with_multibeam({}, {}, devices, {})),
             "  version 800 opencl_ati5_SoG_nocal: 2 at a time on each ATI GPU\n"
             "  version 800 opencl_other2: 1 at a time on each Mali GPU\n"
-            "  version 800 opencl_nvidia_SoG: 4 at a time on each NVIDIA GPU\n");
+            "  version 800 opencl_nvidia_SoG: 6 at a time on each NVIDIA GPU\n");
   EXPECT_EQ(describe_versions(app_info_with_multibeam({}, {}, {}, {})), "  version 800: on the CPU\n");
 }
 
