@@ -95,7 +95,7 @@ class Parser {
       }
     }
     // A preset gives way to the value that it stands for, wherever that is in the line.
-    std::ranges::stable_partition(line.choices, [](const Choice& choice) {
+    std::stable_partition(line.choices.begin(), line.choices.end(), [](const Choice& choice) {
       return choice.what != nullptr && choice.what->operand == Operand::none;
     });
     return line;

@@ -198,7 +198,7 @@ const Switch* find_switch(std::string_view name) {
 
 const Switch& nearest_switch(std::string_view name) {
   name = name.substr(0, 64);
-  const Switch* nearest = nullptr;
+  const Switch* nearest = general.data();
   double least = std::numeric_limits<double>::infinity();
   for (const SwitchGroup& group : groups) {
     for (const Switch& what : group.switches) {

@@ -110,7 +110,7 @@ std::map<std::string, GpuType> gpu_types(std::span<const DeviceInfo> devices) {
         {device.name, fmt::format("opencl_other{}", types.size())},
     }};
     const auto& name = names.at(static_cast<int>(vendor_of(device.vendor)));
-    GpuType& type = types.try_emplace(name.first, name.second, tasks_for(device)).first->second;
+    GpuType& type = types.try_emplace(name.first, GpuType{name.second, tasks_for(device)}).first->second;
     type.tasks = std::min(type.tasks, tasks_for(device));
   }
   return types;

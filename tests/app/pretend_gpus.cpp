@@ -88,7 +88,7 @@ cl_int launch(Arguments... arguments) {
 template <class... Arguments>
 cl_int build(Arguments... arguments) {
   while (exists(file("stuck"))) {
-    std::ofstream{file("building")};
+    const std::ofstream sign(file("building"));
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   return below->clBuildProgram(arguments...);
