@@ -4,6 +4,7 @@ include(GoogleTest)
 # ctest reads this before it runs any test. Compiled kernels last from run to run, and the user's own files stay out.
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake" "
 set(ENV{POCL_CACHE_DIR} \"${PROJECT_BINARY_DIR}/test-home/pocl\")
+set(ENV{POCL_WORK_GROUP_SPECIALIZATION} 0)  # or PoCL compiles each kernel twice
 set(ENV{XDG_CACHE_HOME} \"${PROJECT_BINARY_DIR}/test-home/cache\")
 set(ENV{XDG_CONFIG_HOME} \"${PROJECT_BINARY_DIR}/test-home/config\")
 ")

@@ -1,0 +1,121 @@
+// No screen may miss a signal that is only just logged, or a best one: with each of them the findings must be those
+// of measuring every place.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "cpu/cpu_engine.hpp"
+#include "opencl/capabilities.hpp"
+#include "tests/opencl/device.hpp"
+#include "tests/search/borderline.hpp"
+#include "tests/search/engines.hpp"
+
+namespace mb::test {
+namespace {
+
+std::unique_ptr<Engine> engine_named(const std::string& name) {
+  if (name == "cpu") return make_cpu_engine(1);
+  Tuning tuning = test_tuning();
+  if (name == "half" && capabilities_of(test_device(), tuning).half == HalfArithmetic::none) {
+    tuning.half_arithmetic = HalfArithmetic::emulation;
+  }
+  if (name == "half_by_extension") tuning.half_arithmetic = HalfArithmetic::extension;
+  if (name == "portable") tuning.portable = true;
+  if (name == "full") tuning.precision = Precision::full;
+  if (name == "clfft") tuning.fft = FftSource::clfft;
+  return opencl_engine(tuning);
+}
+
+class NoMiss : public testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == std::string("half_by_extension") &&
+        capabilities_of(test_device(), {}).half != HalfArithmetic::assembly) {
+      GTEST_SKIP() << "only NVIDIA's newer cards have a second kind of half arithmetic";
+    }
+    engine_ = engine_named(GetParam());
+  }
+
+  void check(const Borderline& borderline) {
+    SCOPED_TRACE(borderline.name);
+    const Findings expected = findings_without_a_screen(borderline.subject);
+    // Beside an overwhelming tone, the host's own rounding takes some below the threshold.
+    ASSERT_GE(borderline.planted, 4);
+    ASSERT_GE(std::ranges::count(expected.logged, borderline.kind, &Signal::kind), borderline.planted / 4);
+    const Watched watched = watch_search(borderline.subject, *engine_);
+    EXPECT_EQ(watched.faults, std::vector<std::string>());
+    EXPECT_EQ(watched.findings.logged.size(), expected.logged.size());
+    EXPECT_TRUE(watched.findings == expected);
+  }
+
+  /// `--gtest_shuffle --gtest_random_seed=N` gives other cases.
+  unsigned next_seed() { return ++seed_ + (GTEST_FLAG_GET(shuffle) ? 1000 * testing::UnitTest::GetInstance()->random_seed() : 0); }
+  const Interference& none() const { return interferences().front(); }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+  unsigned seed_ = 0;
+};
+
+TEST_P(NoMiss, Spikes) {
+  for (const int length : {32, 512, 4096, 32768}) {
+    for (const Interference& interference : interferences()) check(borderline_spikes(length, interference, next_seed()));
+  }
+}
+
+TEST_P(NoMiss, Autocorrelations) {
+  for (const Interference& interference : interferences()) check(borderline_autocorrelations(16384, interference, next_seed()));
+  check(borderline_autocorrelations(1024, none(), next_seed()));  // too short for the fused kernels
+}
+
+TEST_P(NoMiss, Gaussians) {
+  for (const double angle_range : {0.226, 0.3, 0.42, 0.7, 1.12}) {
+    for (const int spectra_per_step : {1, 2, 8}) check(borderline_gaussians(spectra_per_step, angle_range, none(), next_seed()));
+  }
+  for (const Interference& interference : interferences()) check(borderline_gaussians(1, 0.42, interference, next_seed()));
+}
+
+TEST_P(NoMiss, Triplets) {
+  for (const bool folded : {false, true}) {
+    for (const int length : {32, 45, 128, 700, 2048}) check(borderline_triplets(length, folded, none(), next_seed()));
+    for (const Interference& interference : interferences()) check(borderline_triplets(200, folded, interference, next_seed()));
+  }
+  check(borderline_triplets(32768, false, none(), next_seed()));
+}
+
+TEST_P(NoMiss, Pulses) {
+  for (const int length : {29, 32, 58, 64, 100, 128, 131, 143, 200, 256, 263, 264, 512, 935, 1870, 2048, 4096}) {
+    check(borderline_pulses(length, none(), next_seed()));
+  }
+  for (const Interference& interference : interferences()) {
+    for (const int length : {90, 1024}) check(borderline_pulses(length, interference, next_seed()));
+  }
+}
+
+TEST_P(NoMiss, PulsesInLongWindows) {
+  for (const int length : {8192, 8500}) check(borderline_pulses(length, none(), next_seed()));
+}
+
+class LongNoMiss : public NoMiss {};
+
+TEST_P(LongNoMiss, PulsesInTheLongestWindows) {
+  for (const int length : {16384, 21000, 32768, 40960, 50000}) check(borderline_pulses(length, none(), next_seed()));
+  check(borderline_pulses(16384, interferences()[1], next_seed()));
+}
+
+TEST_P(LongNoMiss, TheLongestTransforms) {
+  for (const Interference& interference : interferences()) {
+    for (const int length : {8192, 16384, 65536}) check(borderline_spikes(length, interference, next_seed()));
+    for (const int length : {8192, 131072}) check(borderline_autocorrelations(length, interference, next_seed()));
+  }
+}
+
+const auto engines = testing::Values("cpu", "half", "half_by_extension", "portable", "full", "clfft");
+std::string engine_name(const testing::TestParamInfo<const char*>& info) { return info.param; }
+
+INSTANTIATE_TEST_SUITE_P(, NoMiss, engines, engine_name);
+INSTANTIATE_TEST_SUITE_P(, LongNoMiss, engines, engine_name);
+
+}  // namespace
+}  // namespace mb::test

@@ -1,0 +1,5 @@
+# The tests of the screens use it too.
+add_library(screen_support STATIC engines.cpp scene.cpp borderline.cpp)
+target_link_libraries(screen_support PUBLIC search synthesis)
+
+multibeam_tests(search_tests screen_support cpu)
