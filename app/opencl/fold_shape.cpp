@@ -19,7 +19,7 @@ std::size_t marks_for(std::size_t elements, std::size_t columns) { return elemen
 /// For windows that fit into so many words of local memory.
 FoldClass deep_class(std::size_t group, std::size_t elements, std::size_t max_width, std::size_t max_lanes) {
   // The trips need 14 uint2 for each work-item, and a float fold starts from a sixth of a window.
-  const std::size_t work = std::max(28 * group, elements / 6 + 4) / 2 * 2;
+  const std::size_t work = std::max(28 * group, (elements + overrun) / 6 + 4) / 2 * 2;
   return {
       group,     {11, 9, 7}, elements < 16384 ? 2U : 3U, elements + 2 * overrun, work, marks_for(elements, max_width),
       max_width, max_lanes};

@@ -11,6 +11,7 @@ DeviceInfo test_device();
 Tuning test_tuning();
 
 /// On the test device. Its notes go nowhere unless `notes` is given.
-std::unique_ptr<Engine> opencl_engine(const Tuning& tuning, const Notes& notes = [](int, const std::string&) {});
+std::unique_ptr<Engine> opencl_engine(
+    const Tuning& tuning, const Notes& notes = [](int, const std::string&) {});
 
 }  // namespace mb::test

@@ -50,7 +50,9 @@ class NoMiss : public testing::TestWithParam<const char*> {
   }
 
   /// `--gtest_shuffle --gtest_random_seed=N` gives other cases.
-  unsigned next_seed() { return ++seed_ + (GTEST_FLAG_GET(shuffle) ? 1000 * testing::UnitTest::GetInstance()->random_seed() : 0); }
+  unsigned next_seed() {
+    return ++seed_ + (GTEST_FLAG_GET(shuffle) ? 1000 * testing::UnitTest::GetInstance()->random_seed() : 0);
+  }
   const Interference& none() const { return interferences().front(); }
 
  private:
@@ -60,26 +62,31 @@ class NoMiss : public testing::TestWithParam<const char*> {
 
 TEST_P(NoMiss, Spikes) {
   for (const int length : {32, 512, 4096, 32768}) {
-    for (const Interference& interference : interferences()) check(borderline_spikes(length, interference, next_seed()));
+    for (const Interference& interference : interferences())
+      check(borderline_spikes(length, interference, next_seed()));
   }
 }
 
 TEST_P(NoMiss, Autocorrelations) {
-  for (const Interference& interference : interferences()) check(borderline_autocorrelations(16384, interference, next_seed()));
+  for (const Interference& interference : interferences())
+    check(borderline_autocorrelations(16384, interference, next_seed()));
   check(borderline_autocorrelations(1024, none(), next_seed()));  // too short for the fused kernels
 }
 
 TEST_P(NoMiss, Gaussians) {
   for (const double angle_range : {0.226, 0.3, 0.42, 0.7, 1.12}) {
-    for (const int spectra_per_step : {1, 2, 8}) check(borderline_gaussians(spectra_per_step, angle_range, none(), next_seed()));
+    for (const int spectra_per_step : {1, 2, 8})
+      check(borderline_gaussians(spectra_per_step, angle_range, none(), next_seed()));
   }
-  for (const Interference& interference : interferences()) check(borderline_gaussians(1, 0.42, interference, next_seed()));
+  for (const Interference& interference : interferences())
+    check(borderline_gaussians(1, 0.42, interference, next_seed()));
 }
 
 TEST_P(NoMiss, Triplets) {
   for (const bool folded : {false, true}) {
     for (const int length : {32, 45, 128, 700, 2048}) check(borderline_triplets(length, folded, none(), next_seed()));
-    for (const Interference& interference : interferences()) check(borderline_triplets(200, folded, interference, next_seed()));
+    for (const Interference& interference : interferences())
+      check(borderline_triplets(200, folded, interference, next_seed()));
   }
   check(borderline_triplets(32768, false, none(), next_seed()));
 }

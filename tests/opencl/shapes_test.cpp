@@ -11,8 +11,8 @@ namespace mb::test {
 namespace {
 
 TEST(FoldShapes, EveryRealWindowFitsEveryCard) {
-  for (const Capabilities& card : {Capabilities{32 << 10, 256}, Capabilities{48 << 10, 1024}, Capabilities{64 << 10, 256},
-                                   Capabilities{227 << 10, 1024}}) {
+  for (const Capabilities& card : {Capabilities{32 << 10, 256}, Capabilities{48 << 10, 1024},
+                                   Capabilities{64 << 10, 256}, Capabilities{227 << 10, 1024}}) {
     for (const int group : {32, 64, 128, 256}) {
       if (group == 256 && card.local_memory < 48 << 10) continue;
       const std::vector<FoldClass> classes = fold_classes(card, group);
@@ -51,8 +51,12 @@ TEST(GaussianBounds, NoLoggedFitHasALowerPeak) {
       return lowest;
     };
     std::vector<float> profile(model.length);
-    for (int i = 0; i < model.length; ++i) profile[i] = (i % 2 == 0 ? 0.1F : 1.9F) + 14 * model.weights[std::abs(i - 30)];
-    float lowest = lowest_logged_peak(profile);
+    float lowest = INFINITY;
+    for (int peak = 5; peak < 50 && std::isinf(lowest); ++peak) {
+      for (int i = 0; i < model.length; ++i)
+        profile[i] = (i % 2 == 0 ? 0.1F : 1.9F) + peak * model.weights[std::abs(i - 30)];
+      lowest = lowest_logged_peak(profile);
+    }
     for (int step = 0; step < 20000; ++step) {
       std::vector<float> other = profile;
       for (int i = 0; i < 3; ++i) {

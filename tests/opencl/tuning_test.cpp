@@ -23,7 +23,8 @@ struct Launch {
   cl::Event event;
 
   double ms() const {
-    return 1e-6 * (event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+    return 1e-6 *
+           (event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
   }
 };
 
@@ -37,7 +38,8 @@ struct Calls {
 
   std::vector<Launch> of(const std::string& kernel) const {
     std::vector<Launch> chosen;
-    std::ranges::copy_if(launches, std::back_inserter(chosen), [&](const Launch& launch) { return launch.kernel == kernel; });
+    std::ranges::copy_if(launches, std::back_inserter(chosen),
+                         [&](const Launch& launch) { return launch.kernel == kernel; });
     return chosen;
   }
   double sum(const std::string& kernel, const std::function<double(const Launch&)>& value) const {
@@ -71,7 +73,8 @@ decltype(clEnqueueReadBuffer) __real_clEnqueueReadBuffer;
 cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                                      const size_t* items, const size_t* group, cl_uint waits, const cl_event* wait_for,
                                      cl_event* event) {
-  const cl_int status = __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, waits, wait_for, event);
+  const cl_int status =
+      __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, waits, wait_for, event);
   const std::string name = cl::Kernel(kernel, true).getInfo<CL_KERNEL_FUNCTION_NAME>();
   record([&] { calls.launches.push_back({name, *items / *group, *group, cl::Event(*event, true)}); });
   return status;
@@ -82,13 +85,14 @@ cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t byte
   return __real_clCreateBuffer(context, flags, bytes, from, status);
 }
 
-cl_program __wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes, cl_int* status) {
+cl_program __wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
+                                            cl_int* status) {
   record([] { ++calls.compilations; });
   return __real_clCreateProgramWithSource(context, count, texts, sizes, status);
 }
 
-cl_int __wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t bytes, void* to,
-                                  cl_uint waits, const cl_event* wait_for, cl_event* event) {
+cl_int __wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t bytes,
+                                  void* to, cl_uint waits, const cl_event* wait_for, cl_event* event) {
   record([] { ++calls.reads; });
   return __real_clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, to, waits, wait_for, event);
 }
@@ -126,7 +130,8 @@ const auto defaults = [](Tuning&) {};
 
 TEST(Tuning, GroupSizesReachTheLaunchesAndChangeNoFinding) {
   const Calls plain = calls_with(defaults);
-  const Calls tuned = calls_with([](Tuning& tuning) { tuning.pulse_group_size = tuning.triplet_group_size = tuning.gaussian_group_size = 64; });
+  const Calls tuned = calls_with(
+      [](Tuning& tuning) { tuning.pulse_group_size = tuning.triplet_group_size = tuning.gaussian_group_size = 64; });
   for (const char* kernel : {"pulses", "triplets", "gaussians"}) {
     ASSERT_FALSE(tuned.of(kernel).empty()) << kernel;
     EXPECT_THAT(tuned.of(kernel), Each(Field(&Launch::group_size, 64U))) << kernel;
@@ -197,9 +202,12 @@ TEST(Tuning, NoSogReadsBackAfterEveryBatch) {
 
 TEST(Tuning, TheDutyLeavesTheDeviceIdle) {
   const Calls run = calls_with([](Tuning& tuning) { tuning.duty_percent = 25; });
-  const auto start = [](const Launch& launch) { return 1e-6 * launch.event.getProfilingInfo<CL_PROFILING_COMMAND_START>(); };
+  const auto start = [](const Launch& launch) {
+    return 1e-6 * launch.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  };
   // The rest after the last stretch of work is never taken.
-  const double busy_ms = run.sum("", &Launch::ms) - std::ranges::max(run.launches, {}, &Launch::ms).ms() - Tuning().target_ms;
+  const double busy_ms =
+      run.sum("", &Launch::ms) - std::ranges::max(run.launches, {}, &Launch::ms).ms() - Tuning().target_ms;
   EXPECT_LT(busy_ms / (start(run.launches.back()) - start(run.launches.front())), 0.35);
 }
 

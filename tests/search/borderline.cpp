@@ -80,7 +80,8 @@ Borderline plant_in_windows(Scene& scene, Kind kind, const Interference& interfe
     planted += logged ? 1 : 0;
   }
   add_beside_bins(scene, interference);
-  return {fmt::format("{}s in windows of {}, {}", name_of(kind), windows.length, interference.name), kind, planted, scene.subject()};
+  return {fmt::format("{}s in windows of {}, {}", name_of(kind), windows.length, interference.name), kind, planted,
+          scene.subject()};
 }
 
 }  // namespace
@@ -101,7 +102,8 @@ Borderline borderline_spikes(int fft_length, const Interference& interference, u
   for (int s = 0; s < scene.spectra(); s += 1 + (s > 2 && s + 12 < scene.spectra() ? 8 : 0)) {
     const int bin = scene.edge_or_any({1, fft_length / 2, fft_length - 1}, 1, fft_length - 1);
     // A burst is a spectrum much louder than the others, which make the next one faint.
-    if (s == 1) for (float& power : scene.spectrum(s)) power *= interference.burst;
+    if (s == 1)
+      for (float& power : scene.spectrum(s)) power *= interference.burst;
     scene.power(s, 0) += interference.tone;
     planted += plant_barely(1e3F * (interference.burst + interference.tone), [&](float strength) {
       scene.power(s, bin) = strength;
@@ -123,14 +125,17 @@ Borderline borderline_autocorrelations(int fft_length, const Interference& inter
     std::vector<float> ripple;
     for (int k = 0; k < fft_length; ++k) ripple.push_back(std::cos(std::numbers::pi * delay * (k + 0.5) / fft_length));
     planted += plant_barely(1, [&](float depth) {
-      for (int k = 0; k < fft_length; ++k) scene.power(s, k) = noise[k] * (1 + depth * ripple[k]) * (s == 1 ? interference.burst : 1);
+      for (int k = 0; k < fft_length; ++k)
+        scene.power(s, k) = noise[k] * (1 + depth * ripple[k]) * (s == 1 ? interference.burst : 1);
       return finder.find(scene.spectrum(s), 1).at(0).power > scene.parameters.autocorr_thresh;
     });
   }
-  return {fmt::format("autocorrelations at length {}, {}", fft_length, interference.name), Kind::autocorr, planted, scene.subject()};
+  return {fmt::format("autocorrelations at length {}, {}", fft_length, interference.name), Kind::autocorr, planted,
+          scene.subject()};
 }
 
-Borderline borderline_gaussians(int spectra_per_step, double angle_range, const Interference& interference, unsigned seed) {
+Borderline borderline_gaussians(int spectra_per_step, double angle_range, const Interference& interference,
+                                unsigned seed) {
   const int fft_length = spectra_per_step > 4 ? series_fft_length : 512;
   Scene scene(without_autocorrelations(64 * spectra_per_step * fft_length, angle_range), fft_length, seed);
   scene.gaussians = true;
@@ -145,19 +150,23 @@ Borderline borderline_gaussians(int spectra_per_step, double angle_range, const 
     const int offset = scene.edge_or_any({model.first_offset, last, 15, 16}, model.first_offset, last);
     const std::vector<float> noise = scene.bin(bin);
     std::vector<float> series = noise;
-    const bool logged = plant_barely(spectra_per_step > 4 ? 3 : 9, [&](float peak) {
+    const auto plant = [&](float peak) {
       for (std::size_t s = 0; s < series.size(); ++s) {
         series[s] = noise[s] + peak * model.weights[std::abs(static_cast<int>(s) / spectra_per_step - offset)];
       }
       bool gate_set = true;
       const std::vector<float> profile = gaussian_profile(sum_over_time(series, 1, model.length), 1, 0);
       return std::ranges::any_of(find_gaussians(model, profile, spectra_per_step, gate_set), &Gaussian::logged);
-    });
+    };
+    // Too strong a peak does not fit either.
+    const bool logged = std::ranges::any_of(std::array{2.F, 3.F, 4.5F, 7.F, 10.F, 15.F, 22.F, 33.F},
+                                            [&](float most) { return plant_barely(most, plant); });
     if (logged) scene.set_bin(bin, series);
     planted += logged ? 1 : 0;
   }
   add_beside_bins(scene, interference);
-  return {fmt::format("Gaussians of radius {} and {} spectra a step, {}", model.radius, spectra_per_step, interference.name),
+  return {fmt::format("Gaussians of radius {} and {} spectra a step, {}", model.radius, spectra_per_step,
+                      interference.name),
           Kind::gaussian, planted, scene.subject()};
 }
 

@@ -29,7 +29,8 @@ Subject dense_subject(int max_signals = 1000) {
 TEST(Search, AScreenChangesNoFinding) {
   const Subject subject = dense_subject();
   const Findings expected = findings_without_a_screen(subject);
-  for (const Kind kind : all_kinds) EXPECT_GT(std::ranges::count(expected.logged, kind, &Signal::kind), 0) << name_of(kind);
+  for (const Kind kind : all_kinds)
+    EXPECT_GT(std::ranges::count(expected.logged, kind, &Signal::kind), 0) << name_of(kind);
   EXPECT_FALSE(expected.overflow);
   EXPECT_TRUE(watch_search(subject, *make_cpu_engine(2)).findings == expected);
 }
