@@ -26,7 +26,7 @@ typedef struct {
   uint energy;     // in ENERGY_UNITs of what Parseval's theorem expects of one sign
   uint loudness;   // float bits: rounding errors in any bin are no worse than those of noise with this power
   uint untrusted;  // counts the places that are too faint for that, or out of range
-  uint unused;
+  uint spoiled;    // not 0: its spikes, and the bar that they raised, cannot be trusted
 } Job;
 
 #define ENERGY_UNIT 0x1p28f

@@ -14,13 +14,16 @@ INLINE float2 window_means(global Report* report, global Job* jobs, Column colum
                            WINDOWS uint* x, local float2* sums, bool speaks) {
   const int id = get_local_id(0), step = GROUP / folds.width;
   float2 sum = 0;
-#pragma unroll 16
-  for (int t = id / folds.width; t < length; t += step) {
+#pragma unroll 1
+  for (int from = id / folds.width; from < length; from += ROUND * step) {
+    Both round[ROUND];
+    load_round(round, column, from, step, length);
+    UNROLLED_FOR (int k = 0; k < ROUND; k++) {
+      sum += to_floats(round[k]);
 #if PARKS_POWERS
-    sum += unpack_halves(x[t] = halves_at(column, t));
-#else
-    sum += power_at(column, t);
+      if (from + k * step < length) x[from + k * step] = round[k];
 #endif
+    }
   }
   sums[id] = sum;
   SYNC();

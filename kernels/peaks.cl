@@ -4,6 +4,8 @@
 
 // A bin this many times its spectrum's mean causes errors in the other bins as large as those of noise.
 #define LOUD 32.0f
+// Any other bin that loud is itself the spike, but bin 0 above this makes errors beyond SPIKE_MARGIN in 16 bits.
+#define SPOILING 256.0f
 
 // exp(i pi x), for |x| <= 1.
 INLINE float2 phasor(float x) {
@@ -53,7 +55,11 @@ INLINE float lowest_notable_height(SpikeSearch search) {
 INLINE void note_height(SpikeSearch search, uint job, uint sign, uint spectrum, float height, bool searched) {
   if (sign >= search.jobs[job].signs) return;
   if (height > LOUD) atomic_max(&search.jobs[job].loudness, as_uint(search.levels[spectrum] * height / LOUD));
-  if (!searched || search.threshold == 0) return;
+  if (search.threshold == 0) return;
+  if (!searched) {
+    if (PRECISION != FULL && height > SPOILING) atomic_or(&search.jobs[job].spoiled, 1);
+    return;
+  }
   const Record spike = {job, sign, SPIKE, spectrum, 0, height, SPIKE_MARGIN * fmax(height, 1.0f)};
   offer(search.report, spike, search.threshold);
 }

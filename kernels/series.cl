@@ -4,7 +4,7 @@
 // Build constant: FAINTEST. The margins hold for a column whose mean is at least this part of its job's loudness.
 // Below that they grow with the errors, by a factor of up to MOST_DOUBT; still fainter columns are not judged.
 
-#define MOST_DOUBT 6.0f
+#define MOST_DOUBT 10.0f
 
 typedef struct {
   uint first_job, log_n, log_f;
@@ -54,18 +54,30 @@ INLINE Column later(Column column, uint spectra) {
   return column;
 }
 
+// The two signs' powers, as they are stored.
 #if PRECISION != FULL
-// Both signs in one word.
-INLINE uint halves_at(Column column, uint t) {
+typedef uint Both;
+INLINE Both both_at(Column column, uint t) {
   global const Power* at = column.first + t * column.stride;
   return PRECISION == HALF ? *at : *at | (uint)at[column.to_other_sign] << 16;
 }
-INLINE float2 power_at(Column column, uint t) { return unpack_halves(halves_at(column, t)); }
+INLINE float2 to_floats(Both powers) { return unpack_halves(powers); }
 #else
-INLINE float2 power_at(Column column, uint t) {
+typedef float2 Both;
+INLINE Both both_at(Column column, uint t) {
   return (float2)(column.first[t * column.stride], column.first[t * column.stride + column.to_other_sign]);
 }
+INLINE float2 to_floats(Both powers) { return powers; }
 #endif
+
+INLINE float2 power_at(Column column, uint t) { return to_floats(both_at(column, t)); }
+
+// Loads that are in flight together; zeros from `length` on. A loop left to the compiler would wait for each of its
+// last loads in turn.
+#define ROUND 16
+INLINE void load_round(Both* round, Column column, uint from, uint step, uint length) {
+  UNROLLED_FOR (uint k = 0; k < ROUND; k++) round[k] = from + k * step < length ? both_at(column, from + k * step) : 0;
+}
 
 // Removes a set bit and returns its number.
 INLINE int take_bit(uint* bits) {

@@ -29,12 +29,16 @@ triplets(uint first_group, global Report* report, global Job* jobs, global const
   const Column column = column_of_slot(search, 2 * own);
 
   float2 sum = 0, top = 0, second = 0;
-#pragma unroll 16
-  for (uint t = lane; t < series.length; t += lanes) {
-    const float2 power = power_at(column, t);
-    sum += power;
-    second = fmax(second, fmin(top, power));
-    top = fmax(top, power);
+#pragma unroll 1
+  for (uint from = lane; from < series.length; from += ROUND * lanes) {
+    Both round[ROUND];
+    load_round(round, column, from, lanes, series.length);
+    UNROLLED_FOR (int k = 0; k < ROUND; k++) {
+      const float2 power = to_floats(round[k]);
+      sum += power;
+      second = fmax(second, fmin(top, power));
+      top = fmax(top, power);
+    }
   }
   sums[id] = sum;
   slot_highs[id] = slot_highs[GROUP + id] = 0;
@@ -52,11 +56,13 @@ triplets(uint first_group, global Report* report, global Job* jobs, global const
   SYNC();
   const int2 crowded = has_high && (uint2)(slot_highs[2 * own], slot_highs[2 * own + 1]) >= 3;
   if (any(crowded)) {
-    for (uint from = lane; from < series.length; from += 16 * lanes) {
-      uint found = 0;  // first, so that the loads overlap
-      UNROLLED_FOR (uint k = 0; k < 16; k++) {
-        const int2 is_high = crowded && power_at(column, min(from + k * lanes, series.length - 1)) >= high;
-        if (from + k * lanes < series.length) found |= (uint)((is_high.x & 1) | (is_high.y & 2)) << 2 * k;
+    for (uint from = lane; from < series.length; from += ROUND * lanes) {
+      Both round[ROUND];
+      load_round(round, column, from, lanes, series.length);
+      uint found = 0;
+      UNROLLED_FOR (int k = 0; k < ROUND; k++) {
+        const int2 is_high = crowded && to_floats(round[k]) >= high;
+        found |= (uint)((is_high.x & 1) | (is_high.y & 2)) << 2 * k;
       }
       while (found) {
         const uint bit = take_bit(&found);

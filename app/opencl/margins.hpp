@@ -25,9 +25,9 @@ struct Margins {
 constexpr Margins margins_of(Precision precision) {
   switch (precision) {
     case Precision::half:
-      return {0.02F, 0.06F, 0.02F, 0.02F, 0.015F, 1.F / 16};
+      return {0.015F, 0.06F, 0.012F, 0.012F, 0.01F, 1.F / 4};
     case Precision::mixed:
-      return {0.004F, 0.008F, 0.006F, 0.005F, 0.005F, 1.F / 16};
+      return {0.004F, 0.008F, 0.005F, 0.005F, 0.005F, 1.F / 4};
     default:
       return {0.001F, 0.002F, 0.002F, 0.001F, 0.003F, 1.F / 65536};
   }

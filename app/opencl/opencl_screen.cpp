@@ -10,6 +10,14 @@ namespace {
 /// Besides each batch's first. Adding up a spectrum's powers takes an atomic from every work-item.
 constexpr cl_uint jobs_per_audit = 8;
 
+std::string summary_of(Slab slab, const Screening& screening, double seconds) {
+  PerKind<int> counts{};
+  for (const Candidate& candidate : screening.candidates) ++counts[candidate.kind];
+  std::string line = fmt::format("Screened {} pairs in {:.1f} ms. Candidates:", slab.end - slab.first, 1e3 * seconds);
+  for (const Kind kind : all_kinds) line += fmt::format(" {} {}", name_of(kind), counts[kind]);
+  return screening.complete ? line : line + ", and too many more";
+}
+
 }  // namespace
 
 OpenClScreen::OpenClScreen(Gpu& gpu, const Subject& subject, Precision precision, FftSource fft, Brake& brake)
@@ -38,9 +46,7 @@ Screening OpenClScreen::screen(Slab slab, const Bars& bars) {
     if (!unjudged.empty() && screening.complete) pass(unjudged, Precision::full, screening);
   });
   bars_are_low_ = false;
-  workspace_.gpu.notes(verbosity::waits,
-                       fmt::format("Screened {} pairs in {:.1f} ms: {} candidates.", slab.end - slab.first,
-                                   1e3 * stopwatch.seconds(), screening.candidates.size()));
+  workspace_.gpu.notes(verbosity::waits, summary_of(slab, screening, stopwatch.seconds()));
 
   if (!screening.complete && slab.end == slab.first + 1) {
     screening = {.bars = bars};
@@ -51,7 +57,8 @@ Screening OpenClScreen::screen(Slab slab, const Bars& bars) {
 
 std::vector<Job> OpenClScreen::pass(const std::vector<Job>& jobs, Precision precision, Screening& screening) {
   for (const Job& job : jobs) pipeline(job.searches.fft_length, precision);  // so that all builds start together
-  start_report(screening.bars);
+  const Bars first_bars = screening.bars;
+  start_report(first_bars);
   const std::vector<Run> runs = runs_of(jobs, precision);
 
   std::vector<DeviceJob> before;
@@ -82,6 +89,10 @@ std::vector<Job> OpenClScreen::pass(const std::vector<Job>& jobs, Precision prec
   std::vector<Job> unjudged;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     check_job(jobs[i], before[i], after[i]);
+    if (after[i].spoiled != 0 && precision != Precision::full) {
+      screening = {.bars = first_bars};
+      return jobs;
+    }
     if (after[i].untrusted > few_untrusted) unjudged.push_back(jobs[i]);
     if (!jobs[i].searches.pulses || pipeline(jobs[i].searches.fft_length, precision).folds()) continue;
     for (const int pair : jobs[i].pairs) {

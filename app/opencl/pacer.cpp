@@ -53,7 +53,8 @@ void Pacer::run(int queue, Kernel& kernel, std::size_t groups, double group_work
     make_room();
     const double group_ms = pace.ms_per_work * group_work;
     const auto affordable = static_cast<std::size_t>(group_ms > 0 ? std::min(launch_ms() / group_ms, 1e9) : 0);
-    const std::size_t most = std::min(std::max(affordable, compute_units_), divide_up(groups, launches));
+    const std::size_t most =
+        std::min(std::max(affordable, compute_units_), std::max<std::size_t>(groups / launches, 1));
     const std::size_t count = divide_up(groups - first, divide_up(groups - first, most));
     Launch launch{{}, &pace, count * group_work, group_ms > 0 ? count * group_ms : launch_ms() / 8};
     kernel.handle().setArg(0, static_cast<cl_uint>(first));

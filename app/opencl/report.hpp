@@ -22,7 +22,7 @@ struct DeviceJob {
   std::uint32_t energy = 0;
   float loudness = 0;
   std::uint32_t untrusted = 0;
-  std::uint32_t unused = 0;
+  std::uint32_t spoiled = 0;
 };
 
 struct Record {

@@ -184,6 +184,10 @@ void Runner::report_times(const Task& task, double writing_seconds) {
   stage(fmt::format("  measuring {} candidates", search_times_.measured), search_times_.measuring);
   stage("writing", writing_seconds);
   stage("since the start", since_start_.seconds());
+  std::string margins = "Most of a margin that a screened value used:";
+  for (const Kind kind : all_kinds)
+    margins += fmt::format(" {} {:.0f}%", name_of(kind), 100 * search_times_.worst_claims[kind]);
+  console_.vital(verbosity::always, margins);
   for (const std::string& line : hardware_->engine->profile()) console_.vital(verbosity::always, line);
 }
 

@@ -42,7 +42,11 @@ void Measurer::measure(const Candidate& candidate, Log& log) {
                       : candidate.kind == Kind::triplet ? measure_triplets(candidate, log)
                       : candidate.kind == Kind::pulse   ? measure_pulses(candidate, log)
                                                         : measure_peaks(candidate, log);
-  if (candidate.claim && !(std::abs(value - candidate.claim->value) <= candidate.claim->tolerance)) {
+  if (!candidate.claim) return;
+  const float error = std::abs(value - candidate.claim->value);
+  if (error > worst_claims_[candidate.kind] * candidate.claim->tolerance)
+    worst_claims_[candidate.kind] = error / candidate.claim->tolerance;
+  if (!(error <= candidate.claim->tolerance)) {
     throw DeviceFault(fmt::format("claim check: a {} at FFT length {} was screened as {:.5g} but measures {:.5g}",
                                   name_of(candidate.kind), spectra_.fft_length(), candidate.claim->value, value));
   }

@@ -28,6 +28,8 @@ class Measurer {
   std::optional<Candidate> find_gate_setter(Slab slab, Brake& brake);
 
   int measured() const { return measured_; }
+  /// The most that a claim has been off, as a part of its tolerance.
+  const PerKind<float>& worst_claims() const { return worst_claims_; }
 
  private:
   Describer select(int pair);
@@ -49,6 +51,7 @@ class Measurer {
   std::optional<Candidate> gate_setter_;
   int gate_sought_until_ = 0;
   int measured_ = 0;
+  PerKind<float> worst_claims_{};
 };
 
 }  // namespace mb

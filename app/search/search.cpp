@@ -63,6 +63,7 @@ class Search {
 
   SearchOutcome outcome() {
     times_.measured = measurer_.measured();
+    times_.worst_claims = measurer_.worst_claims();
     return {state_.log.findings(subject_.parameters.max_signals), times_};
   }
 

@@ -26,7 +26,8 @@ struct SearchTimes {
   double screening = 0;  ///< of all slabs, whether or not the host was measuring meanwhile
   double measuring = 0;
   int slabs = 0;
-  int measured = 0;  ///< candidates
+  int measured = 0;               ///< candidates
+  PerKind<float> worst_claims{};  ///< as parts of their margins
 };
 
 struct SearchOutcome {

@@ -182,7 +182,7 @@ TEST(Tuning, MoreGroupsForEachUnitSliceTheFoldsFiner) {
       tuning.pulse_groups_per_unit = per_unit;
       tuning.target_ms = 1000;
     };
-    return calls_with(change, small_subject(tracking_angle_range, 30)).sum("pulses", &Launch::groups);
+    return calls_with(change, small_subject(tracking_angle_range, 300)).sum("pulses", &Launch::groups);
   };
   EXPECT_GT(groups(4096), groups(1));
 }
