@@ -23,13 +23,13 @@ struct Idea {
 /// The most promising first, since the budget may not reach the end.
 constexpr std::array ideas{
     Idea{"-tt 60", drifting_class, true},
-    Idea{"-sbs 1536", drifting_class},
-    Idea{"-sbs 256", drifting_class},
+    Idea{"-sbs 768", drifting_class},
+    Idea{"-sbs 128", drifting_class},
     Idea{"-pref_wg_size 256", green_bank_class},
     Idea{"-pref_wg_num_per_cu 8", green_bank_class},
     Idea{"-precision mixed", drifting_class},
     Idea{"-tune 1 128 1 1", fast_class},
-    Idea{"-tune 2 128 1 1", drifting_class},
+    Idea{"-tune 2 256 1 1", drifting_class},
     Idea{"-pref_wg_size 64", green_bank_class},
     Idea{"-pref_wg_num_per_cu 2", green_bank_class},
     Idea{"-precision full", drifting_class},

@@ -29,7 +29,7 @@ constexpr Margins margins_of(Precision precision) {
     case Precision::mixed:
       return {0.004F, 0.008F, 0.005F, 0.005F, 0.005F, 1.F / 4};
     default:
-      return {0.001F, 0.002F, 0.002F, 0.001F, 0.003F, 1.F / 65536};
+      return {0.001F, 0.0006F, 0.002F, 0.001F, 0.003F, 1.F / 65536};
   }
 }
 

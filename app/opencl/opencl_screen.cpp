@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "opencl/refinement.hpp"
 #include "search/places.hpp"
 
 namespace mb {
@@ -28,6 +29,9 @@ OpenClScreen::OpenClScreen(Gpu& gpu, const Subject& subject, Precision precision
     if (pair.gaussians && !gaussians_) gaussians_.emplace(workspace_);
   }
   for (const auto& [length, searches] : searches_) pipeline(length, precision_);
+  // Ordinary workunits refine their autocorrelations, so that program is built with the others.
+  if (searches_.contains(subject.parameters.autocorr_fftlen))
+    refiner_ = &pipeline(subject.parameters.autocorr_fftlen, Precision::full);
 }
 
 Pipeline& OpenClScreen::pipeline(int fft_length, Precision precision) {
@@ -42,8 +46,12 @@ Screening OpenClScreen::screen(Slab slab, const Bars& bars) {
   if (gaussians_) gaussians_->bounds.set_bar(bars[Kind::gaussian]);
   Screening screening{.bars = bars};
   translating_errors([&] {
-    const std::vector<Job> unjudged = pass(jobs_of(subject.plan, slab), precision_, screening);
-    if (!unjudged.empty() && screening.complete) pass(unjudged, Precision::full, screening);
+    const std::vector<Job> jobs = jobs_of(subject.plan, slab);
+    std::set<int> unjudged = pass(jobs, precision_, screening);
+    if (precision_ == Precision::full || !screening.complete) return;
+    const std::vector<Job> again =
+        withdraw_for_refinement(jobs, std::move(unjudged), subject.parameters.autocorr_thresh, screening);
+    if (!again.empty()) pass(again, Precision::full, screening);
   });
   bars_are_low_ = false;
   workspace_.gpu.notes(verbosity::waits, summary_of(slab, screening, stopwatch.seconds()));
@@ -55,7 +63,7 @@ Screening OpenClScreen::screen(Slab slab, const Bars& bars) {
   return screening;
 }
 
-std::vector<Job> OpenClScreen::pass(const std::vector<Job>& jobs, Precision precision, Screening& screening) {
+std::set<int> OpenClScreen::pass(const std::vector<Job>& jobs, Precision precision, Screening& screening) {
   for (const Job& job : jobs) pipeline(job.searches.fft_length, precision);  // so that all builds start together
   const Bars first_bars = screening.bars;
   start_report(first_bars);
@@ -86,14 +94,12 @@ std::vector<Job> OpenClScreen::pass(const std::vector<Job>& jobs, Precision prec
 
   std::vector<DeviceJob> after(before.size());
   queue.enqueueReadBuffer(workspace_.jobs, CL_TRUE, 0, bytes, after.data());
-  std::vector<Job> unjudged;
+  const bool spoiled = std::ranges::any_of(after, &DeviceJob::spoiled);
+  if (spoiled) screening.bars = first_bars;
+  std::set<int> unjudged;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     check_job(jobs[i], before[i], after[i]);
-    if (after[i].spoiled != 0 && precision != Precision::full) {
-      screening = {.bars = first_bars};
-      return jobs;
-    }
-    if (after[i].untrusted > few_untrusted) unjudged.push_back(jobs[i]);
+    if (spoiled || after[i].untrusted > few_untrusted) unjudged.insert(jobs[i].pairs[0]);
     if (!jobs[i].searches.pulses || pipeline(jobs[i].searches.fft_length, precision).folds()) continue;
     for (const int pair : jobs[i].pairs) {
       if (pair >= 0) add_every_place(workspace_.subject, pair, Kind::pulse, screening.candidates);
@@ -104,7 +110,7 @@ std::vector<Job> OpenClScreen::pass(const std::vector<Job>& jobs, Precision prec
 
 std::vector<OpenClScreen::Run> OpenClScreen::runs_of(const std::vector<Job>& jobs, Precision precision) {
   std::vector<Run> runs;
-  bool preparing = false;
+  bool preparing = refiner_ != nullptr && refiner_->prepare();
   for (auto first = jobs.begin(); first != jobs.end();) {
     const Pair& searches = first->searches;
     const auto end = std::find_if(first, jobs.end(), [&](const Job& job) {

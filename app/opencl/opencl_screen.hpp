@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "opencl/jobs.hpp"
 #include "opencl/pipeline.hpp"
@@ -25,8 +26,8 @@ class OpenClScreen : public Screen {
   };
 
   Pipeline& pipeline(int fft_length, Precision precision);
-  /// Screens the jobs at one precision. Returns those that it could not judge.
-  std::vector<Job> pass(const std::vector<Job>& jobs, Precision precision, Screening& screening);
+  /// Screens the jobs at one precision. Returns a pair of each one that it could not judge.
+  std::set<int> pass(const std::vector<Job>& jobs, Precision precision, Screening& screening);
   std::vector<Run> runs_of(const std::vector<Job>& jobs, Precision precision);
   void launch(const std::vector<Job>& jobs, const std::vector<Run>& runs, Precision precision, Screening& screening);
   void start_report(const Bars& bars);
@@ -39,6 +40,7 @@ class OpenClScreen : public Screen {
   std::optional<GaussianTables> gaussians_;
   std::map<int, Pair> searches_;  ///< for each FFT length, the flags that any of its pairs has
   std::map<std::pair<int, Precision>, Pipeline> pipelines_;
+  Pipeline* refiner_ = nullptr;
   std::size_t job_capacity_ = 0;
   std::uint32_t written_sum_ = 0;
   bool bars_are_low_ = true;

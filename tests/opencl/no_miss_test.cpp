@@ -7,6 +7,7 @@
 
 #include "cpu/cpu_engine.hpp"
 #include "opencl/capabilities.hpp"
+#include "synthesis/recipe.hpp"
 #include "tests/opencl/device.hpp"
 #include "tests/search/borderline.hpp"
 #include "tests/search/engines.hpp"
@@ -71,6 +72,18 @@ TEST_P(NoMiss, Autocorrelations) {
   for (const Interference& interference : interferences())
     check(borderline_autocorrelations(16384, interference, next_seed()));
   check(borderline_autocorrelations(1024, none(), next_seed()));  // too short for the fused kernels
+}
+
+TEST_P(NoMiss, AnAutocorrelationAtEveryChirpRate) {
+  Recipe recipe{.parameters = standard_parameters(1 << 15, 0)};
+  recipe.parameters.analysis_fft_lengths = recipe.parameters.autocorr_fftlen = 16384;
+  recipe.parameters.chirps = {{4, 16384}};
+  std::vector<Sample> samples = synthesise(recipe);
+  for (std::size_t i = samples.size() - 1; i >= 2; --i) samples[i] += 0.04F * samples[i - 2];  // an echo
+  Subject subject{recipe.parameters, samples, make_plan(recipe.parameters)};
+  const Findings unlimited = findings_without_a_screen(subject);
+  subject.parameters.autocorr_thresh = unlimited.best[Kind::autocorr].value_or(Signal{}).score * 0.9999;
+  check({"an echo", Kind::autocorr, 4, subject});
 }
 
 TEST_P(NoMiss, Gaussians) {
