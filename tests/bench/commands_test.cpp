@@ -146,21 +146,21 @@ TEST_F(Commands, SweepStopsAtCtrlCAndGoesOn) {
 TEST_F(Commands, TuneSavesAProfileForTheUserAndForBoinc) {
   const std::vector<DeviceInfo> devices = list_devices();
   if (devices.empty()) GTEST_SKIP() << "no OpenCL device";
-  stand_in("app", R"(case "$*" in *"-sbs 1536"*) give wrong; exit;; *"-sbs 256"*) sleep 0.02;; *) sleep 0.3;; esac
+  stand_in("app", R"(case "$*" in *"-sbs 768"*) give wrong; exit;; *"-sbs 128"*) sleep 0.02;; *) sleep 0.3;; esac
                      [ -e "$XDG_CONFIG_HOME/multibeam" ] || give right)");
   const fs::path project = folder / "boinc/projects/example";
   fs::create_directories(project);
   replace_file(project / "app_info.xml", "<app_info><app><name>setiathome_v8</name></app></app_info>");
-  save_profile(make_profile(devices[0], "-sbs 1536"), folder / "config/multibeam");
+  save_profile(make_profile(devices[0], "-sbs 768"), folder / "config/multibeam");
 
   const Outcome outcome =
       mbtool({"tune", "a.wu", "--app", "app", "--device", "0", "--boinc-dir", "boinc", "--keep", "-gpu_duty 80"});
   ASSERT_TRUE(outcome.succeeded()) << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("-sbs 1536: WRONG RESULT"));
+  EXPECT_THAT(outcome.out, HasSubstr("-sbs 768: WRONG RESULT"));
   for (const fs::path& place : {project, folder / "config/multibeam"}) {
     const Profile profile = parse_profile(text_of(profiles_in(place).at(0)));
     EXPECT_EQ(profile, make_profile(devices[0], profile.switches));
-    EXPECT_THAT(profile.switches, testing::AllOf(HasSubstr("-gpu_duty 80"), HasSubstr("-sbs 256")));
+    EXPECT_THAT(profile.switches, testing::AllOf(HasSubstr("-gpu_duty 80"), HasSubstr("-sbs 128")));
   }
 }
 

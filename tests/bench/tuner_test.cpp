@@ -38,15 +38,15 @@ TEST(Tuner, FindsAGainInOneClass) {
 }
 
 TEST(Tuner, FindsASmallGainInAllClasses) {
-  EXPECT_GE(times_found("-sbs 256", [](SimulatedCard& card) { card.factors["-sbs 256"] = everywhere(0.9); }), 60);
+  EXPECT_GE(times_found("-sbs 128", [](SimulatedCard& card) { card.factors["-sbs 128"] = everywhere(0.9); }), 60);
 }
 
 TEST(Tuner, CombinesGains) {
   const auto set_up = [](SimulatedCard& card) {
-    card.factors["-sbs 256"] = everywhere(0.8);
+    card.factors["-sbs 128"] = everywhere(0.8);
     card.factors["-pref_wg_num_per_cu 8"] = {0.7, 1, 1, 0.7};
   };
-  EXPECT_GE(times_found("-pref_wg_num_per_cu 8 -sbs 256", set_up), 75);
+  EXPECT_GE(times_found("-pref_wg_num_per_cu 8 -sbs 128", set_up), 75);
 }
 
 TEST(Tuner, RefusesAGainThatSlowsAnotherClass) {
@@ -55,9 +55,9 @@ TEST(Tuner, RefusesAGainThatSlowsAnotherClass) {
 
 TEST(Tuner, RefusesWhatIsWrongInAnyClassOrFailsOrIsNotTaken) {
   const auto set_up = [](SimulatedCard& card) {
-    for (const char* text : {"-sbs 1536", "-sbs 256", "-pref_wg_size 256"}) card.factors[text] = everywhere(0.5);
-    card.refused = {"-sbs 1536"};
-    card.wrong_on["-sbs 256"] = 2;
+    for (const char* text : {"-sbs 768", "-sbs 128", "-pref_wg_size 256"}) card.factors[text] = everywhere(0.5);
+    card.refused = {"-sbs 768"};
+    card.wrong_on["-sbs 128"] = 2;
     card.crashes = {"-pref_wg_size 256"};
     card.hangs = {"-pref_wg_num_per_cu 8"};
     card.factors["-precision mixed"] = everywhere(0.7);
@@ -68,9 +68,9 @@ TEST(Tuner, RefusesWhatIsWrongInAnyClassOrFailsOrIsNotTaken) {
 
 TEST(Tuner, RecoversFromABadStart) {
   const auto set_up = [](SimulatedCard& card) {
-    card.factors = {{"-sbs 16", everywhere(4)}, {"-no_sog", everywhere(10)}, {"-sbs 256", everywhere(0.75)}};
+    card.factors = {{"-sbs 16", everywhere(4)}, {"-no_sog", everywhere(10)}, {"-sbs 128", everywhere(0.75)}};
   };
-  EXPECT_GE(times_found("-sbs 256", set_up, {.starts = {Line("-sbs 16 -no_sog")}}), 80);
+  EXPECT_GE(times_found("-sbs 128", set_up, {.starts = {Line("-sbs 16 -no_sog")}}), 80);
 }
 
 TEST(Tuner, KeepsTheGoodPartOfAStart) {
@@ -85,9 +85,9 @@ TEST(Tuner, FitsItsBudgetOnASlowCard) {
     card.start_up = 0.6;
     card.search = 600;
     card.compile = 10;
-    card.factors["-sbs 256"] = everywhere(0.7);
+    card.factors["-sbs 128"] = everywhere(0.7);
   };
-  EXPECT_GE(times_found("-sbs 256", set_up), 80);
+  EXPECT_GE(times_found("-sbs 128", set_up), 80);
 }
 
 TEST(Tuner, LeavesLagAndKeptSwitchesAlone) {
