@@ -1,5 +1,6 @@
 #include "tests/app/harness.hpp"
 
+#include <cmath>
 #include <fstream>
 #include <thread>
 
@@ -31,8 +32,11 @@ Recipe lengthy_recipe(std::uint64_t seed, double chirp_limit) {
   Recipe recipe = tiny_recipe(seed);
   Parameters& parameters = recipe.parameters;
   limit_chirps(parameters, chirp_limit);
-  parameters.spike_thresh = 13.3;
-  parameters.gauss_null_chi_sq_thresh = 1.8;
+  // At any length, the result stays within the 64 KiB that BOINC takes.
+  parameters.spike_thresh = 6.5 + std::log(chirp_limit);
+  parameters.autocorr_thresh = 12;
+  parameters.gauss_null_chi_sq_thresh = 2;
+  parameters.triplet_thresh = 7;
   parameters.pulse_thresh = 12;
   recipe.plants.clear();
   return recipe;

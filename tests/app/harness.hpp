@@ -19,7 +19,7 @@ using Environment = std::map<std::string, std::string>;
 /// kind.
 Recipe tiny_recipe(std::uint64_t seed = 1);
 /// Long enough to be interrupted, in proportion to `chirp_limit`, with spikes from beginning to end.
-Recipe lengthy_recipe(std::uint64_t seed = 1, double chirp_limit = 1000);
+Recipe lengthy_recipe(std::uint64_t seed = 1, double chirp_limit = 8000);
 Recipe overflow_recipe();
 /// The result of an undisturbed run of the CPU engine.
 std::string expected_result(const std::string& workunit);

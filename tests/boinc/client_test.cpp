@@ -62,7 +62,7 @@ class UnderClient : public testing::Test {
   /// One task that crawls until it is let go, and that checkpoints only when it is stopped.
   std::unique_ptr<OfflineClient> crawling_task() {
     compile_kernels();
-    auto client = std::make_unique<OfflineClient>(gpu_plan, std::vector{lengthy_recipe()}, gpus.environment());
+    auto client = std::make_unique<OfflineClient>(gpu_plan, std::vector{lengthy_recipe(1, 1000)}, gpus.environment());
     client->edit("global_prefs_override.xml", ">3</disk_interval>",
                  ">3600</disk_interval><suspend_cpu_usage>0.01</suspend_cpu_usage><run_if_user_active>1"
                  "</run_if_user_active><run_gpu_if_user_active>1</run_gpu_if_user_active>");
@@ -207,7 +207,7 @@ TEST_F(UnderClient, ADiskThatTakesNothingLosesNothing) {
 
 TEST_F(UnderClient, FiftyKillsChangeNoByte) {
   std::vector<Recipe> recipes;
-  for (int seed = 1; seed <= 4; ++seed) recipes.push_back(lengthy_recipe(seed, 300));
+  for (int seed = 1; seed <= 4; ++seed) recipes.push_back(lengthy_recipe(seed, 5000));
   OfflineClient client("", recipes, only_pocl());
   ASSERT_TRUE(client.install().succeeded());
   const fs::path log = client.folder() / "kills";
