@@ -5,9 +5,9 @@
 // One work-item for each sample.
 KERNEL(GROUP)
 chirp(uint first_group, global Report* report, global const Job* restrict jobs, uint job, uint log_n,
-      global const float2* restrict data, global float2* restrict values) {
+      global const float2* restrict data, float data_scale, global float2* restrict values) {
   const uint n = start_group(first_group, report) * GROUP + get_local_id(0);
-  const float2 x = data[n], w = phasor_of_turns(jobs[job].rate * n * n >> 32);
+  const float2 x = data[n] * data_scale, w = phasor_of_turns(jobs[job].rate * n * n >> 32);
   values[n] = (float2)(x.x * w.x - x.y * w.y, x.y * w.x + x.x * w.y);
   values[n + (1 << log_n)] = (float2)(x.x * w.x + x.y * w.y, x.y * w.x - x.x * w.y);
 }

@@ -45,10 +45,10 @@ INLINE uint bundle_of(uint item, int i) {
 
 // Once for a workunit: scales each block to the same mean power, and puts the samples in loading order.
 KERNEL(GROUP)
-arrange(uint first_group, global Report* report, global const float2* restrict data,
+arrange(uint first_group, global Report* report, global const float2* restrict data, float data_scale,
         global const float* restrict levels, global SampleBundle* restrict samples) {
   const uint item = start_group(first_group, report) * GROUP + get_local_id(0), n = first_sample(item);
-  const float scale = levels[n / F] > 0 ? sqrt(MEAN / F / levels[n / F]) : 0;
+  const float scale = levels[n / F] > 0 ? data_scale * sqrt(MEAN / F / levels[n / F]) : 0;
   uint4 sum = 0;
   for (int i = 0; i < FIRST_E; i += PER_SAMPLE) {
     SampleBundle bundle;

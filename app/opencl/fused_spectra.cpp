@@ -87,7 +87,9 @@ class FusedSpectra : public SpectraStage {
   void prepare() override {
     samples_ = workspace_.allocate_constant(samples_count_ * 2 * real_bytes());
     const std::size_t items = columns_ ? samples_count_ / wide_item : samples_count_ >> shape_.log_e;
-    workspace_.pacer.run(0, arrange_.with(workspace_.data, workspace_.levels(length_).buffer, samples_), items / group);
+    workspace_.pacer.run(
+        0, arrange_.with(workspace_.data, workspace_.data_scale, workspace_.levels(length_).buffer, samples_),
+        items / group);
   }
 
   void run(const Batch& batch, bool keeps_powers) override {

@@ -92,7 +92,8 @@ class LibrarySpectra : public SpectraStage {
     const cl_uint log_n = workspace_.log_n;
     const cl_uint log_f = log2_of(length_);
 
-    pacer.run(0, chirp_.with(jobs, batch.first_job, log_n, workspace_.data, values), values_ / 2 / group);
+    pacer.run(0, chirp_.with(jobs, batch.first_job, log_n, workspace_.data, workspace_.data_scale, values),
+              values_ / 2 / group);
     fft_.run(pacer.queue(0), values(), batch.scratch.lags());
     square_.with(jobs, batch.first_job, log_n, log_f, values, workspace_.levels(length_).buffer,
                  spike_threshold(parameters, length_), powers);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "science/geometry.hpp"
+#include "science/vectorised.hpp"
 
 namespace mb {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::size_t quad = 16;  // bytes that the audit loads at once
 
 }  // namespace
 
-std::uint32_t word_sum(std::span<const std::byte> bytes) {
+VECTORISED std::uint32_t word_sum(std::span<const std::byte> bytes) {
   std::uint32_t sum = 0;
   for (std::size_t at = 0; at < bytes.size(); at += sizeof sum) {
     std::uint32_t word = 0;
@@ -33,24 +34,27 @@ Workspace::Workspace(Gpu& on, const Subject& searched, Brake& brake)
       add_words_(gpu, {ProgramKind::audit, Precision::full}, "add_words", 0, audit_group) {
   // The means of ever longer blocks, by halving, up to that of the whole workunit.
   const std::vector<int> lengths = fft_lengths(subject.parameters);
-  std::vector<float> means(subject.samples.size());
-  std::ranges::transform(subject.samples, means.begin(),
-                         [](Sample x) { return x.real() * x.real() + x.imag() * x.imag(); });
-  for (int length = 2; means.size() > 1; length *= 2) {
+  std::vector<float> means(subject.samples.size() / lengths.front());
+  for (std::size_t block = 0; block < means.size(); ++block) {
+    double sum = 0;
+    for (const Sample x : std::span(subject.samples).subspan(block * lengths.front(), lengths.front())) {
+      sum += x.real() * x.real() + x.imag() * x.imag();
+    }
+    means[block] = static_cast<float>(sum / lengths.front());
+  }
+  for (int length = lengths.front();; length *= 2) {
+    if (std::ranges::binary_search(lengths, length)) levels_[length].values = means;
+    if (means.size() == 1) break;
     for (std::size_t i = 0; i < means.size() / 2; ++i) means[i] = (means[2 * i] + means[2 * i + 1]) / 2;
     means.resize(means.size() / 2);
-    if (std::ranges::binary_search(lengths, length)) levels_[length].values = means;
   }
-  const float mean = means.front();
   for (auto& [length, levels] : levels_) {
-    for (float& level : levels.values) level /= mean;
+    for (float& level : levels.values) level /= means.front();
     levels.highest = std::ranges::max(levels.values);
     levels.buffer = upload(levels.values);
   }
-  std::vector<Sample> scaled = subject.samples;
-  const float scale = 1 / std::sqrt(mean);
-  for (Sample& sample : scaled) sample *= scale;
-  data = upload(scaled);
+  data = upload(subject.samples);
+  data_scale = 1 / std::sqrt(means.front());
 }
 
 cl::Buffer Workspace::allocate(std::size_t bytes) const { return {gpu.context, CL_MEM_READ_WRITE, bytes}; }
@@ -67,9 +71,10 @@ cl::Buffer Workspace::upload_bytes(std::span<const std::byte> bytes) {
     bytes = padded;
   }
   uploaded_sum_ += word_sum(bytes);
-  const cl::Buffer buffer(gpu.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
-                          const_cast<std::byte*>(bytes.data()));
-  return constants_.emplace_back(buffer, bytes.size() / quad).first;
+  // CL_MEM_COPY_HOST_PTR would make the driver keep a copy on the host, at twice the time.
+  cl::Buffer buffer = allocate_constant(bytes.size());
+  pacer.queue(0).enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+  return buffer;
 }
 
 const Levels& Workspace::levels(int fft_length) { return levels_.at(fft_length); }

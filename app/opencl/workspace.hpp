@@ -49,7 +49,8 @@ class Workspace {
   const cl_uint log_n;
   cl::Buffer report;
   cl::Buffer jobs;
-  cl::Buffer data;  ///< the samples, scaled to a mean power of 1
+  cl::Buffer data;       ///< the samples
+  float data_scale = 1;  ///< gives them a mean power of 1
   Pacer pacer;
 
  private:

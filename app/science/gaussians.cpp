@@ -11,6 +11,12 @@
 namespace mb {
 namespace {
 
+/// The log of the chance of this reduced chi-square or more, with so many fitted values.
+double chisqr_tail(int length, int fitted, double reduced) {
+  const double a = (length - fitted) / 2.0;
+  return log_tail(a, std::max(reduced * length / 2, a + 1));
+}
+
 /// Fills in floor and peak. They are NaN if no element lies far enough out for a floor.
 Gaussian estimate(const GaussianModel& model, std::span<const float> profile, int offset) {
   float outside = 0;
@@ -94,14 +100,11 @@ GaussianModel::GaussianModel(const Parameters& parameters)
     if (d <= radius) sum += d == 0 ? weights[d] : 2 * weights[d];
   }
   peak_scale = static_cast<float>(1 / sum);
+  score_base = chisqr_tail(length, 1, null_thresh) - chisqr_tail(length, 2, chisqr_thresh);
 }
 
 double GaussianModel::score(double chisqr, double null_chisqr) const {
-  const auto tail = [this](int fitted, double reduced) {
-    const double a = (length - fitted) / 2.0;
-    return static_cast<double>(log_tail(a, std::max(reduced * length / 2, a + 1)));
-  };
-  return tail(1, null_thresh) - tail(2, chisqr_thresh) + tail(2, chisqr) - tail(1, null_chisqr);
+  return score_base + chisqr_tail(length, 2, chisqr) - chisqr_tail(length, 1, null_chisqr);
 }
 
 std::vector<float> sum_over_time(std::span<const float> spectra, int fft_length, int length) {

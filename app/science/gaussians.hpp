@@ -26,6 +26,7 @@ struct GaussianModel {
   float peak_thresh;
   float chisqr_thresh;
   float null_thresh;
+  double score_base;
 };
 
 /// The score from which the best Gaussian starts.

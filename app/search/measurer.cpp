@@ -57,8 +57,11 @@ std::optional<Candidate> Measurer::find_gate_setter(Slab slab, Brake& brake) {
        gate_sought_until_ = ++pair) {
     if (!subject_.plan.pairs[pair].gaussians) continue;
     brake.obey();
-    for (int bin = 1; bin < subject_.plan.pairs[pair].fft_length && !gate_setter_; ++bin) {
-      const std::vector<float> profile = profile_of(pair, bin);
+    const int length = select(pair).fft_length;
+    const std::vector<float> sums =
+        sum_over_time(spectra_.powers(0, spectra_.count()), length, gaussian_model_->length);
+    for (int bin = 1; bin < length && !gate_setter_; ++bin) {
+      const std::vector<float> profile = gaussian_profile(sums, length, bin);
       bool gate_set = false;
       find_gaussians(*gaussian_model_, profile, spectra_.count() / gaussian_model_->length, gate_set);
       if (gate_set) gate_setter_ = Candidate{.kind = Kind::gaussian, .pair = pair, .line = bin};
@@ -72,15 +75,6 @@ Describer Measurer::select(int pair) {
   const double rate = subject_.plan.chirp_rate(chosen);
   spectra_.select(rate, chosen.fft_length);
   return {parameters_, chosen.fft_length, rate};
-}
-
-std::vector<float> Measurer::profile_of(int pair, int bin) {
-  const int length = select(pair).fft_length;
-  if (summed_pair_ != pair) {
-    gaussian_sums_ = sum_over_time(spectra_.powers(0, spectra_.count()), length, gaussian_model_->length);
-    summed_pair_ = pair;
-  }
-  return gaussian_profile(gaussian_sums_, length, bin);
 }
 
 float Measurer::measure_peaks(const Candidate& candidate, Log& log) {
@@ -102,9 +96,10 @@ float Measurer::measure_peaks(const Candidate& candidate, Log& log) {
 }
 
 float Measurer::measure_gaussians(const Candidate& candidate, Log& log) {
-  const std::vector<float> profile = profile_of(candidate.pair, candidate.line);
   const Describer describe = select(candidate.pair);
   const GaussianModel& model = *gaussian_model_;
+  const std::vector<float> powers = spectra_.bin_over_time(candidate.line, 0, spectra_.count());
+  const std::vector<float> profile = gaussian_profile(sum_over_time(powers, 1, model.length), 1, 0);
   bool gate_set = log.gate_set_at && *log.gate_set_at < position_of(candidate);
   for (const Gaussian& fit : find_gaussians(model, profile, spectra_.count() / model.length, gate_set)) {
     const Signal signal = describe.gaussian(fit, candidate.line, model, profile);

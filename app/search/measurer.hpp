@@ -33,7 +33,7 @@ class Measurer {
 
  private:
   Describer select(int pair);
-  std::vector<float> profile_of(int pair, int bin);
+
   // Each returns the value that a screen would claim.
   float measure_peaks(const Candidate& candidate, Log& log);
   float measure_gaussians(const Candidate& candidate, Log& log);
@@ -46,8 +46,7 @@ class Measurer {
   std::optional<AutocorrelationFinder> autocorrelations_;
   std::optional<GaussianModel> gaussian_model_;
   std::map<int, PulseFinder> pulse_finders_;  ///< by window length
-  std::vector<float> gaussian_sums_;
-  int summed_pair_ = -1;
+
   std::optional<Candidate> gate_setter_;
   int gate_sought_until_ = 0;
   int measured_ = 0;
