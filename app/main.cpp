@@ -8,6 +8,7 @@
 #include "config/help.hpp"
 #include "run/batch.hpp"
 #include "run/lines.hpp"
+#include "run/self_test.hpp"
 #include "run/slot.hpp"
 
 int main(int argc, char** argv) {
@@ -21,6 +22,8 @@ int main(int argc, char** argv) {
     fmt::print("{}\n", mb::version_line());
   } else if (settings.list_devices) {
     fmt::print("{}", mb::device_table(mb::list_devices()));
+  } else if (settings.self_test || settings.stress_seconds > 0) {
+    mb::run_self_test(line.choices, line.workunits);
   } else if (line.workunits.empty()) {
     mb::run_slot(line.choices, arguments);
   } else {

@@ -29,6 +29,8 @@ struct Settings {
   bool help = false;
   bool version = false;
   bool list_devices = false;
+  bool self_test = false;
+  double stress_seconds = 0;
 };
 
 }  // namespace mb

@@ -75,6 +75,10 @@ constexpr std::array general{
     flag<&Settings::verbosity>("verbose", 2, Scope::always, "The same as -v 2."),
     flag<&Settings::profile>("profile", true, Scope::always, "Print the time of each stage."),
     flag<&Settings::list_devices>("list_devices", true, Scope::command_line, "List the OpenCL devices by number."),
+    flag<&Settings::self_test>("selftest", true, Scope::command_line,
+                               "Test the device on known signals, and print a table for a bug report."),
+    real<&Settings::stress_seconds>("stress", 0, 604800, Scope::command_line,
+                                    "A -selftest that then keeps the device busy for so many seconds."),
     flag<&Settings::version>("version", true, Scope::command_line, "Print the version."),
     flag<&Settings::help>("help", true, Scope::command_line, "Print the switches.", "h"),
 };

@@ -104,7 +104,9 @@ INLINE float2 usable_means(global Report* report, global Job* jobs, Column colum
   uint doubtful = ((wanted.x & ~trusted.x) & kinds) | ((wanted.y & ~trusted.y) & kinds << 8);
   while (speaks && doubtful) {
     const uint bit = take_bit(&doubtful);
-    distrust(report, jobs, record_of(column, bit / 8, bit % 8));
+    Record place = record_of(column, bit / 8, bit % 8);
+    place.value = of_sign(means, bit / 8);
+    distrust(report, jobs, place);
   }
   return select((float2)0, means, wanted & trusted);
 }

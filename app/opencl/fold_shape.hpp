@@ -21,6 +21,7 @@ struct FoldClass {
   std::size_t max_lanes;
 
   std::size_t local_bytes() const;
+  bool operator==(const FoldClass&) const = default;
 };
 
 /// A device's programs, from the shortest windows to the longest. They depend on no workunit.

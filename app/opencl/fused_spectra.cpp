@@ -36,7 +36,7 @@ struct Shape {
   std::size_t parts = 1;
 };
 
-Recipe recipe_of(const Shape& shape, Precision precision, const Capabilities& device) {
+ProgramRecipe recipe_of(const Shape& shape, Precision precision, const Capabilities& device) {
   return {ProgramKind::fused_spectra,
           precision,
           {{"LOG_F", shape.log_f},
@@ -142,7 +142,7 @@ class FusedSpectra : public SpectraStage {
   Precision precision_;
   bool may_keep_powers_;
   Shape shape_;
-  Recipe recipe_;
+  ProgramRecipe recipe_;
   Kernel arrange_;
   Kernel last_pass_;
   std::optional<Kernel> columns_;

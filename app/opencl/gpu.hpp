@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "opencl/capabilities.hpp"
@@ -27,15 +28,26 @@ struct Gpu {
         capabilities(capabilities_of(device, wanted)),
         tuning(fit_to_device(wanted, device, capabilities, notes)),
         context(cl::Device(device.id)),
-        programs(context, device, tuning.cache_folder, notes),
+        programs(std::make_shared<Programs>(context, device, tuning.cache_folder, notes)),
+        scratch(context, static_cast<std::size_t>(tuning.buffer_mib) << 20, notes) {}
+
+  /// For other work on the same device, perhaps on another thread. It says nothing, and has its own buffers and paces.
+  Gpu(const Gpu& other, Tuning own_tuning)
+      : info(other.info),
+        notes([](int, const std::string&) {}),
+        capabilities(other.capabilities),
+        tuning(std::move(own_tuning)),
+        context(other.context),
+        programs(other.programs),
         scratch(context, static_cast<std::size_t>(tuning.buffer_mib) << 20, notes) {}
 
   const DeviceInfo info;
   const Notes notes;
   const Capabilities capabilities;
-  const Tuning tuning;
+  Tuning tuning;
   cl::Context context;
-  Programs programs;
+  std::shared_ptr<Programs> programs;
+  std::set<ProgramUse> used_programs;  ///< by the screen that is open
   ScratchPool scratch;
   std::map<std::pair<std::string, int>, Pace> paces;  ///< by kernel and FFT length
   std::shared_ptr<void> clfft;                        ///< keeps that library set up, once it is used

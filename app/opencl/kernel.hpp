@@ -7,12 +7,13 @@ namespace mb {
 /// A kernel at one FFT length. Its program is awaited only when it is first launched.
 class Kernel {
  public:
-  Kernel(Gpu& gpu, const Recipe& recipe, std::string name, int fft_length, std::size_t group_size)
-      : program_(gpu.programs.request(recipe)),
+  Kernel(Gpu& gpu, const ProgramRecipe& recipe, std::string name, int fft_length, std::size_t group_size)
+      : program_(gpu.programs->request(recipe)),
         name_(std::move(name)),
         group_size_(group_size),
         pace_(gpu.paces[{name_, fft_length}]) {
     pace_.ms_per_work = pace_.sampled_work = 0;  // windows differ between workunits
+    gpu.used_programs.insert({fft_length, recipe.kind, recipe.precision, program_.fingerprint});
   }
 
   /// Sets the arguments that follow `first_group` and `report`.
@@ -24,7 +25,7 @@ class Kernel {
   }
 
   cl::Kernel& handle() {
-    if (kernel_() == nullptr) kernel_ = cl::Kernel(program_.get(), name_.c_str());
+    if (kernel_() == nullptr) kernel_ = cl::Kernel(program_.built.get(), name_.c_str());
     return kernel_;
   }
   std::size_t group_size() const { return group_size_; }

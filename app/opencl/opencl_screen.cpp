@@ -160,17 +160,18 @@ ReportHeader OpenClScreen::collect(const std::vector<Job>& jobs, Precision preci
   }
   written_sum_ += header.written_sum;
   screening.bars = header.bars;
-  if (header.count > record_capacity || screening.candidates.size() > record_capacity) {
-    screening.complete = false;
-    return header;
-  }
 
-  std::vector<Record> records(header.count);
+  // A full list is checked too: a device that only says so would leave the whole search to the host.
+  std::vector<Record> records(std::min(header.count, record_capacity));
   if (!records.empty()) {
     queue.enqueueReadBuffer(workspace_.report, CL_TRUE, sizeof header, records.size() * sizeof(Record), records.data());
   }
   if (word_sum(std::as_bytes(std::span(records))) != header.record_sum) {
     throw DeviceFault("memory check: the list of candidates has changed");
+  }
+  if (header.count > record_capacity || screening.candidates.size() > record_capacity) {
+    screening.complete = false;
+    return header;
   }
   for (const Record& record : records) {
     if (record.job >= jobs.size() || record.sign > 1 || jobs[record.job].pairs[record.sign] < 0) {

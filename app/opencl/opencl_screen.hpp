@@ -46,15 +46,17 @@ class OpenClScreen : public Screen {
   bool bars_are_low_ = true;
 };
 
-/// Calls the function, and turns an OpenCL error into a DeviceFault.
+/// Calls the function, and turns an OpenCL error into a DeviceError.
 template <class Function>
 auto translating_errors(Function function) {
   try {
     return function();
   } catch (const cl::Error& error) {
-    const bool memory = error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_INVALID_BUFFER_SIZE;
-    throw DeviceFault(std::string(memory ? "not enough device memory: " : "") + error.what() +
-                      " failed with OpenCL error " + std::to_string(error.err()));
+    const std::string message = std::string(error.what()) + " failed with OpenCL error " + std::to_string(error.err());
+    for (const cl_int code : {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_INVALID_BUFFER_SIZE, CL_OUT_OF_HOST_MEMORY}) {
+      if (error.err() == code) throw MemoryShortage("not enough device memory: " + message);
+    }
+    throw DeviceError(message);
   }
 }
 

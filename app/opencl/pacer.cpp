@@ -25,19 +25,22 @@ Pacer::Pacer(Gpu& gpu, cl::Buffer report, Brake& brake)
       compute_units_(gpu.info.compute_units),
       report_(std::move(report)),
       brake_(brake) {
-  const bool overlap = gpu.info.is_gpu && tuning_.signals_on_gpu && tuning_.duty_percent >= 100;
+  const bool overlap = gpu.info.is_gpu && tuning_.two_queues && tuning_.signals_on_gpu && tuning_.duty_percent >= 100;
   for (int i = 0; i < (overlap ? 2 : 1); ++i) {
     lanes_.push_back({cl::CommandQueue(gpu.context, cl::Device(gpu.info.id), CL_QUEUE_PROFILING_ENABLE)});
   }
 }
 
 Pacer::~Pacer() {
+  try {
+    if (!hung_) drain();
+  } catch (const Stopped&) {
+    hung_ = true;  // perhaps not, but nobody wants to wait and see
+  } catch (const std::exception&) {
+    // The fault that ended this work has been reported already.
+  }
   for (Lane& lane : lanes_) {
-    if (hung_) {
-      lane.queue() = nullptr;  // releasing it would wait for the launch too
-    } else {
-      clFinish(lane.queue());
-    }
+    if (hung_) lane.queue() = nullptr;  // releasing it would wait for the launch too
   }
 }
 
@@ -111,8 +114,9 @@ void Pacer::wait_until(double most_ms, std::size_t most_left) {
         lanes_, [](const Lane& lane) { return !lane.launches.empty() && lane.launches.front().pace->launches == 0; });
     if (stalled.seconds() > tuning_.hang_seconds * (untimed ? first_launch_patience : 1)) {
       hung_ = true;
-      throw DeviceFault(fmt::format("a launch has not ended after {:.0f} s", stalled.seconds()));
+      throw DeviceError(fmt::format("a launch has not ended after {:.0f} s", stalled.seconds()));
     }
+    brake_.obey();
     tuning_.sleep ? std::this_thread::sleep_for(Milliseconds(sleep_ms)) : std::this_thread::yield();
   }
   if (most_left == 0) notes_(verbosity::waits, fmt::format("Waited {:.2f} ms for the device.", 1e3 * waited.seconds()));
@@ -123,7 +127,7 @@ bool Pacer::retire_finished() {
   for (Lane& lane : lanes_) {
     while (!lane.launches.empty()) {
       const cl_int status = lane.launches.front().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-      if (status < 0) throw DeviceFault(fmt::format("a launch failed with OpenCL error {}", status));
+      if (status < 0) throw DeviceError(fmt::format("a launch failed with OpenCL error {}", status));
       if (status != CL_COMPLETE) break;
       learn(lane.launches.front());
       lane.backlog_ms -= lane.launches.front().expected_ms;

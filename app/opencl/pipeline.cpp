@@ -62,6 +62,11 @@ Candidate Pipeline::candidate_of(const Record& record, int pair) const {
     throw DeviceFault(fmt::format("range check: an impossible candidate at FFT length {}", fft_length_));
   }
 
+  // The powers of finite samples can leave only the range of halves.
+  if (!claimed && !of_spectrum && precision() == Precision::full && !std::isfinite(record.value)) {
+    throw DeviceFault(fmt::format("range check: a power at FFT length {} is not a number", fft_length_));
+  }
+
   const int line = static_cast<int>(record.line);
   Candidate candidate{kind, pair, of_spectrum ? line : spectra_->bin_at(line), static_cast<int>(record.window)};
   if (!claimed) return candidate;

@@ -1,6 +1,7 @@
 #include "opencl/programs.hpp"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <thread>
@@ -15,7 +16,7 @@ namespace {
 
 constexpr unsigned most_compilers = 8;  // each can take some hundred MiB
 
-std::string options_of(const Recipe& recipe) {
+std::string options_of(const ProgramRecipe& recipe) {
   const Margins margins = margins_of(recipe.precision);
   std::string options = fmt::format(
       "-cl-std=CL1.2 -w -DPRECISION={} -DRECORD_CAPACITY={} -DSPIKE_MARGIN={:e}f -DAUTOCORR_MARGIN={:e}f "
@@ -37,16 +38,31 @@ Programs::Programs(cl::Context context, const DeviceInfo& device, const std::fil
       notes_(std::move(notes)),
       compilers_(std::clamp(std::thread::hardware_concurrency(), 1U, most_compilers)) {}
 
-PendingProgram Programs::request(const Recipe& recipe) {
+PendingProgram Programs::request(const ProgramRecipe& recipe) {
+  const std::lock_guard lock(mutex_);
   const auto [entry, added] = programs_.try_emplace({recipe.kind, options_of(recipe)});
   if (added) {
-    entry->second = std::async(std::launch::async, [this, key = entry->first] {
+    const std::string inputs = device_key_ + entry->first.second + source_of(recipe.kind);
+    entry->second.fingerprint = XXH3_64bits(inputs.data(), inputs.size());
+    entry->second.built = std::async(std::launch::async, [this, key = entry->first] {
       compilers_.acquire();
       const std::shared_ptr<void> release(nullptr, [this](void*) { compilers_.release(); });
       return load_or_compile(key.first, key.second);
     });
   }
   return entry->second;
+}
+
+void Programs::forget_failures() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(programs_, [](const auto& entry) {
+    try {
+      if (entry.second.built.wait_for(std::chrono::seconds(0)) == std::future_status::ready) entry.second.built.get();
+      return false;
+    } catch (const std::exception&) {
+      return true;
+    }
+  });
 }
 
 cl::Program Programs::load_or_compile(ProgramKind kind, const std::string& options) {
@@ -84,7 +100,7 @@ cl::Program Programs::compile(const std::string& source, const std::string& opti
     program.build(device_, options.c_str());
   } catch (const cl::BuildError& error) {
     for (const auto& [device, log] : error.getBuildLog()) notes_(verbosity::always, log.substr(0, 2000));
-    throw DeviceFault(fmt::format("a kernel does not compile (error {})", error.err()));
+    throw DeviceError(fmt::format("a kernel does not compile (error {})", error.err()));
   }
   return program;
 }

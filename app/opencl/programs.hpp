@@ -16,23 +16,36 @@
 namespace mb {
 
 /// A program with its build constants. None of them may vary between real workunits.
-struct Recipe {
+struct ProgramRecipe {
   ProgramKind kind;
   Precision precision;
   std::map<std::string, std::size_t> constants;
 };
 
-using PendingProgram = std::shared_future<cl::Program>;
+struct PendingProgram {
+  std::shared_future<cl::Program> built;
+  std::uint64_t fingerprint = 0;  ///< of the device, the driver, the source and the options
+};
 
-/// Builds each program once, side by side, and from the cache where it can.
+/// A program at one FFT length.
+struct ProgramUse {
+  int fft_length;
+  ProgramKind kind;
+  Precision precision;
+  std::uint64_t fingerprint;
+
+  auto operator<=>(const ProgramUse&) const = default;
+};
+
+/// Builds each program once, side by side, and from the cache where it can. Any thread may use it.
 class Programs {
  public:
   Programs(cl::Context context, const DeviceInfo& device, const std::filesystem::path& cache_folder, Notes notes);
 
   /// Starts the build. Waiting for it throws DeviceFault or cl::Error if it fails.
-  PendingProgram request(const Recipe& recipe);
-  /// So that the next request builds again, after a fault.
-  void forget() { programs_.clear(); }
+  PendingProgram request(const ProgramRecipe& recipe);
+  /// So that the next request for a program that failed to build tries again.
+  void forget_failures();
 
  private:
   cl::Program load_or_compile(ProgramKind kind, const std::string& options);
@@ -43,6 +56,7 @@ class Programs {
   std::string device_key_;
   ProgramCache cache_;
   Notes notes_;
+  std::mutex mutex_;
   std::once_flag told_of_compiling_;
   std::once_flag told_of_cache_;
   std::counting_semaphore<> compilers_;

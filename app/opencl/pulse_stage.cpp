@@ -45,7 +45,7 @@ float scale_of(const std::vector<Limit>& limits, int levels) {
   return std::min(64.F, 32768 / widest);
 }
 
-Recipe recipe_of(const FoldClass& program, Precision precision) {
+ProgramRecipe recipe_of(const FoldClass& program, Precision precision) {
   return {ProgramKind::pulses,
           precision,
           {{"GROUP", program.group},

@@ -40,7 +40,8 @@ struct Tuning {
 
   // No switch sets these.
   std::optional<HalfArithmetic> half_arithmetic;  ///< overrides what the device offers
-  double hang_seconds = 30;                       ///< a launch that takes longer is a fault
+  bool two_queues = true;
+  double hang_seconds = 30;  ///< a launch that takes longer is a fault
 };
 
 }  // namespace mb

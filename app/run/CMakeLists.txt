@@ -1,1 +1,1 @@
-multibeam_library(run config boinc_client search cpu opencl)
+multibeam_library(run config boinc_client search cpu opencl synthesis)

@@ -182,6 +182,9 @@ void Runner::report_times(const Task& task, double writing_seconds) {
   stage("  kernels and buffers", search_times_.opening);
   stage(fmt::format("  screening {} slabs", search_times_.slabs), search_times_.screening);
   stage(fmt::format("  measuring {} candidates", search_times_.measured), search_times_.measuring);
+  stage("  canaries", search_times_.canaries);
+  stage("  spot check, on the device", search_times_.spot_screening);
+  stage("  spot check, on the host beside a slab", search_times_.spot_measuring);
   stage("writing", writing_seconds);
   stage("since the start", since_start_.seconds());
   std::string margins = "Most of a margin that a screened value used:";

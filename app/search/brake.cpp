@@ -1,5 +1,7 @@
 #include "search/brake.hpp"
 
+#include <utility>
+
 namespace mb {
 
 void Brake::pause(bool paused) {
@@ -17,7 +19,13 @@ void Brake::stop() {
 void Brake::obey() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return stopped_ || !paused_; });
+  obeyed_ = true;
   if (stopped_) throw Stopped();
+}
+
+bool Brake::take_sign_of_life() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(obeyed_, false) || paused_;
 }
 
 }  // namespace mb

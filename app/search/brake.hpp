@@ -18,12 +18,15 @@ class Brake {
   void stop();
   /// Called often by whoever does the work: waits while paused, and throws Stopped after `stop`.
   void obey();
+  /// Whether anyone has obeyed since the last call, or would have to wait.
+  bool take_sign_of_life();
 
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
   bool paused_ = false;
   bool stopped_ = false;
+  bool obeyed_ = false;
 };
 
 }  // namespace mb

@@ -36,13 +36,13 @@ Measurer::Measurer(const Subject& subject)
   if (drifts(parameters_)) gaussian_model_.emplace(parameters_);
 }
 
-void Measurer::measure(const Candidate& candidate, Log& log) {
+float Measurer::measure(const Candidate& candidate, Log& log) {
   ++measured_;
   const float value = candidate.kind == Kind::gaussian  ? measure_gaussians(candidate, log)
                       : candidate.kind == Kind::triplet ? measure_triplets(candidate, log)
                       : candidate.kind == Kind::pulse   ? measure_pulses(candidate, log)
                                                         : measure_peaks(candidate, log);
-  if (!candidate.claim) return;
+  if (!candidate.claim) return value;
   const float error = std::abs(value - candidate.claim->value);
   if (error > worst_claims_[candidate.kind] * candidate.claim->tolerance)
     worst_claims_[candidate.kind] = error / candidate.claim->tolerance;
@@ -50,6 +50,7 @@ void Measurer::measure(const Candidate& candidate, Log& log) {
     throw DeviceFault(fmt::format("claim check: a {} at FFT length {} was screened as {:.5g} but measures {:.5g}",
                                   name_of(candidate.kind), spectra_.fft_length(), candidate.claim->value, value));
   }
+  return value;
 }
 
 std::optional<Candidate> Measurer::find_gate_setter(Slab slab, Brake& brake) {

@@ -20,8 +20,9 @@ class Measurer {
  public:
   explicit Measurer(const Subject& subject);
 
-  /// Gives the candidate's signals to the log. Throws DeviceFault if the screen's claim was wrong.
-  void measure(const Candidate& candidate, Log& log);
+  /// Gives the candidate's signals to the log, and returns the value that a screen should claim.
+  /// Throws DeviceFault if the screen's claim was wrong.
+  float measure(const Candidate& candidate, Log& log);
 
   /// The first bin of the slab that sets the Gaussian gate, which no screen looks for. No earlier slab may have one.
   /// It remembers how far it has looked, so it can be asked ahead.

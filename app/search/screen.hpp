@@ -10,6 +10,7 @@
 #include "science/pulses.hpp"
 #include "science/signal.hpp"
 #include "search/brake.hpp"
+#include "search/self_test_row.hpp"
 #include "search/subject.hpp"
 
 namespace mb {
@@ -57,6 +58,20 @@ struct DeviceFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The driver reported an error, or a launch never ended. That says nothing about what a program computes.
+struct DeviceError : DeviceFault {
+  using DeviceFault::DeviceFault;
+};
+
+struct MemoryShortage : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+/// A program has failed its self-test, so repeating the work with it is of no use.
+struct ProgramRejected : DeviceFault {
+  using DeviceFault::DeviceFault;
+};
+
 /// The device cannot do this task now: it is missing, short of memory, or keeps failing.
 /// The message is one line for the volunteer, and names the device.
 struct DeviceUnusable : std::runtime_error {
@@ -72,6 +87,10 @@ class Screen {
   virtual Screening screen(Slab slab, const Bars& bars) = 0;
   /// Whether +rate and -rate cost less in one slab than in two.
   virtual bool couples_rates() const { return false; }
+  /// Whether it computes on other hardware than the host's, which the host must then check.
+  virtual bool is_on_device() const { return false; }
+  /// Throws DeviceFault unless the device still finds known signals.
+  virtual void check_canaries() {}
 };
 
 /// How much speed a screen gives up, after faults.
@@ -87,6 +106,16 @@ class Engine {
   virtual std::string features() const = 0;
   /// The engine, the subject and the brake must outlive the screen. Throws DeviceFault or DeviceUnusable.
   virtual std::unique_ptr<Screen> open(const Subject& subject, Caution caution, Brake& brake) = 0;
+  /// After any fault, with no screen open: drops whatever the fault may have spoilt.
+  virtual void recover() {}
+  /// After a MemoryShortage, before `recover`. False if it cannot do with less.
+  virtual bool use_less_memory() { return false; }
+  /// Seconds after which a call into its driver counts as stuck for good.
+  virtual double patience() const { return std::numeric_limits<double>::infinity(); }
+  /// For `-selftest`. It needs no samples.
+  virtual std::vector<SelfTestRow> self_test(const Subject& /*subject*/, double /*stress_seconds*/, Brake& /*brake*/) {
+    return {};
+  }
   /// Lines for `-profile`: where the device's time has gone so far.
   virtual std::vector<std::string> profile() const { return {}; }
 };

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <future>
 
+#include "search/audits.hpp"
+#include "search/ladder.hpp"
 #include "search/settle.hpp"
 #include "search/slicer.hpp"
 #include "search/stopwatch.hpp"
+#include "search/watchdog.hpp"
 
 namespace mb {
 namespace {
-
-/// A device that errs this often in one workunit is likely to err unnoticed too.
-constexpr int most_faults = 8;
 
 struct Screened {
   Slab slab;
@@ -41,10 +41,26 @@ class Search {
     const std::unique_ptr<Screen> screen = engine_.open(subject_, caution, brake_);
     times_.opening += opening.seconds();
 
-    const auto screen_from = [&](int first) {
+    std::optional<SpotCheck> spot_check;
+    if (screen->is_on_device()) spot_check.emplace(subject_);
+    const auto start_screening = [&](int first) {
       return std::async(std::launch::async, [this, &screen, first, bars = bars_after(state_.log, subject_.parameters)] {
         return screen_slab(*screen, first, bars);
       });
+    };
+    // The host compares the spots while the device screens the slab in which they fell due.
+    const auto screen_from = [&](int first) {
+      const int end = slicer_.slab_from(first, screen->couples_rates()).end;
+      if (!spot_check || slicer_.fraction_before(end) < spot_check->due()) return start_screening(first);
+      const Stopwatch sampling;
+      spot_check->take_samples(*screen);
+      times_.spot_screening += sampling.seconds();
+      std::future<Screened> started = start_screening(first);
+      const Stopwatch comparing;
+      spot_check->compare(measurer_);
+      spot_check.reset();
+      times_.spot_measuring += comparing.seconds();
+      return started;
     };
     const Slab first_slab = slicer_.slab_from(state_.pairs_done, screen->couples_rates());
     std::future<Screened> next = screen_from(state_.pairs_done);
@@ -91,6 +107,10 @@ class Search {
       ++times_.slabs;
       if (screening.complete) {
         slicer_.took(slab, stopwatch.seconds());
+        const Stopwatch checking;
+        check_possible(subject_, screening);
+        screen.check_canaries();
+        times_.canaries += checking.seconds();
         return {slab, std::move(screening)};
       }
       slicer_.shrink(slab);
@@ -122,26 +142,24 @@ class Search {
 
 SearchOutcome search(const Subject& subject, SearchState state, Engine& engine, Brake& brake,
                      const OnProgress& on_progress, const Notes& notes) {
-  Search search(subject, std::move(state), engine, brake, on_progress);
-  Caution caution = Caution::none;
-  int last_fault_at = -1;
-  for (int faults = 1;; ++faults) {
-    try {
-      search.run(caution);
-      return search.outcome();
-    } catch (const DeviceFault& fault) {
-      const bool escalate = search.pairs_done() == last_fault_at || faults > most_faults / 2;
-      last_fault_at = search.pairs_done();
-      const bool give_up = faults >= most_faults || (escalate && caution == Caution::independent_fft);
-      if (escalate && !give_up) caution = caution == Caution::none ? Caution::full_precision : Caution::independent_fft;
-      const char* remedy = give_up                              ? "giving up"
-                           : !escalate                          ? "repeating that work"
-                           : caution == Caution::full_precision ? "repeating that work at full precision"
-                                                                : "repeating that work with clFFT";
-      notes(verbosity::always, fmt::format("Device fault on {}: {}; {}.", engine.name(), fault.what(), remedy));
-      if (give_up) throw DeviceUnusable(fmt::format("{} keeps failing: {}", engine.name(), fault.what()));
+  // Shared, because a thread that is stuck in the driver may outlive this call.
+  const auto search = std::make_shared<Search>(subject, std::move(state), engine, brake, on_progress);
+  const auto climb = [search, &engine, notes] {
+    for (Ladder ladder(engine, notes);;) {
+      try {
+        return search->run(ladder.caution());
+      } catch (const DeviceFault& fault) {
+        ladder.answer(fault, search->pairs_done());
+      }
     }
+  };
+  const std::string name = engine.name();
+  if (!ends_in_time(climb, brake, engine.patience())) {
+    notes(verbosity::always,
+          fmt::format("Device fault on {}: a call into its driver has not returned; giving up.", name));
+    throw DeviceUnusable(name + " does not answer");
   }
+  return search->outcome();
 }
 
 }  // namespace mb

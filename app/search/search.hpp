@@ -16,7 +16,7 @@ struct SearchState {
   bool operator==(const SearchState&) const = default;
 };
 
-/// Called on the searching thread at the start and after each slab, about ten times a second.
+/// Called on one thread at a time, at the start and after each slab, about ten times a second.
 /// `fraction` runs from 0 to 1 evenly with time.
 using OnProgress = std::function<void(const SearchState& state, double fraction)>;
 
@@ -25,6 +25,9 @@ struct SearchTimes {
   double opening = 0;    ///< compiling or loading kernels, and filling the device's memory
   double screening = 0;  ///< of all slabs, whether or not the host was measuring meanwhile
   double measuring = 0;
+  double canaries = 0;
+  double spot_screening = 0;
+  double spot_measuring = 0;  ///< while the device screens
   int slabs = 0;
   int measured = 0;               ///< candidates
   PerKind<float> worst_claims{};  ///< as parts of their margins
