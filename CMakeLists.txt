@@ -44,5 +44,6 @@ include(cmake/Packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
+  add_subdirectory(bench/kernels)
   add_subdirectory(tests)
 endif()

@@ -82,7 +82,14 @@ INLINE void distrust(global Report* report, global Job* jobs, Record place) {
   if (PRECISION == FULL || atomic_inc(&jobs[place.job].untrusted) < FEW_UNTRUSTED) append_unclaimed(report, place);
 }
 
-INLINE float bar_of(global const Report* report, uint kind) { return as_float(report->bars[kind]); }
+// Bars only rise, so an old value is as safe as a new one. ATOMIC_BARS keeps that race from a race detector.
+INLINE float bar_of(global Report* report, uint kind) {
+#ifdef ATOMIC_BARS
+  return as_float(atomic_or(&report->bars[kind], 0));
+#else
+  return as_float(report->bars[kind]);
+#endif
+}
 
 // Appends a record whose value is its score, if it may be logged or be the best so far. It also raises the bar to
 // what the score surely is, so that the bests keep rising without the host.

@@ -113,8 +113,9 @@ Borderline borderline_spikes(int fft_length, const Interference& interference, u
   return {fmt::format("spikes at length {}, {}", fft_length, interference.name), Kind::spike, planted, scene.subject()};
 }
 
-Borderline borderline_autocorrelations(int fft_length, const Interference& interference, unsigned seed) {
-  Scene scene(standard_parameters(8 * fft_length, 0), fft_length, seed);
+Borderline borderline_autocorrelations(int fft_length, const Interference& interference, unsigned seed, int spectra) {
+Scene scene(standard_parameters(spectra * fft_length, 0), fft_length, seed);
+scene.parameters.autocorr_fftlen = fft_length;
   AutocorrelationFinder finder(fft_length);
   int planted = 0;
   for (int s = 0; s < scene.spectra(); ++s) {
