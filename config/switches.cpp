@@ -125,7 +125,7 @@ constexpr std::array tuning{
 
 constexpr std::array sharing{
     flag<&Tuning::sleep>("use_sleep", true, Scope::opencl, "Sleep while the GPU works. This is the default."),
-    flag<&Tuning::sleep>("no_use_sleep", false, Scope::opencl, "Let the driver wait, which may keep a CPU busy."),
+    flag<&Tuning::sleep>("no_use_sleep", false, Scope::opencl, "Poll without sleeping, which keeps a CPU busy."),
     real<&Tuning::sleep_quantum_ms>("sleep_quantum", 0.05, 100, Scope::opencl,
                                     "Milliseconds of sleep between two looks at the GPU."),
     flag<&Settings::high_priority>("hp", true, Scope::always, "Raise the process's priority, if the system allows."),

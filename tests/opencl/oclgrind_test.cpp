@@ -38,7 +38,7 @@ class Oclgrind : public testing::Test {
  private:
   static void run_inside() {
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const ProcessOutcome outcome = run_process(
+    const Outcome outcome = run(
         {.arguments = {"oclgrind", "--data-races", "--check-api", "--max-errors", "5", "--compute-units", "4",
                        "--build-options", "-DATOMIC_BARS", build_folder() / "tests/opencl_tests",
                        std::string("--gtest_filter=") + test.test_suite_name() + "." + test.name()},

@@ -33,6 +33,7 @@ struct Calls {
   std::size_t largest_buffer = 0;
   int compilations = 0;
   int reads = 0;
+int polls = 0;
   std::vector<std::string> notes;
   Findings findings;
 
@@ -69,6 +70,12 @@ decltype(clEnqueueNDRangeKernel) __real_clEnqueueNDRangeKernel;
 decltype(clCreateBuffer) __real_clCreateBuffer;
 decltype(clCreateProgramWithSource) __real_clCreateProgramWithSource;
 decltype(clEnqueueReadBuffer) __real_clEnqueueReadBuffer;
+decltype(clGetEventInfo) __real_clGetEventInfo;
+
+cl_int __wrap_clGetEventInfo(cl_event event, cl_event_info name, size_t bytes, void* to, size_t* written) {
+  record([] { ++calls.polls; });
+  return __real_clGetEventInfo(event, name, bytes, to, written);
+}
 
 cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                                      const size_t* items, const size_t* group, cl_uint waits, const cl_event* wait_for,
@@ -198,6 +205,30 @@ TEST(Tuning, NoSogReadsBackAfterEveryBatch) {
   const int jobs = static_cast<int>(small_subject().plan.pairs.size()) / 2;
   EXPECT_GE(reads(false), jobs / 2);
   EXPECT_GT(reads(false), reads(true));
+}
+
+TEST(Tuning, TheWayOfWaitingSetsHowOftenTheDeviceIsAsked) {
+  const auto polls = [](bool sleep, double quantum_ms) {
+    const auto change = [&](Tuning& tuning) {
+      tuning.sleep = sleep;
+      tuning.sleep_quantum_ms = quantum_ms;
+      tuning.target_ms = 1000;
+    };
+    const Calls run = calls_with(change, small_subject(tracking_angle_range, 100));
+    return run.polls - static_cast<int>(run.launches.size());
+  };
+  const int seldom = polls(true, 50);
+  EXPECT_GT(polls(true, 0.05), seldom);
+  EXPECT_GT(polls(false, 50), seldom);
+}
+
+TEST(Tuning, PlainDefaultsIgnoreTheDevicesMemory) {
+  Recipe recipe{.parameters = standard_parameters(1 << 20, 0)};
+  recipe.parameters.analysis_fft_lengths = 512;
+  recipe.parameters.chirps = {{0, 512}};
+  const Subject large = prepare(recipe.parameters, synthesise(recipe));
+  EXPECT_EQ(calls_with([](Tuning& tuning) { tuning.scale_to_device = false; }, large).largest_buffer, 128U << 20);
+  EXPECT_EQ(calls_with(defaults, large).largest_buffer >> 20, std::min<std::size_t>(256, test_device().memory / 12 >> 20));
 }
 
 TEST(Tuning, TheDutyLeavesTheDeviceIdle) {
