@@ -33,7 +33,7 @@ void judge(const std::string& text, Reference& reference, Score& score) {
 }
 
 void run_all(const Benchmark& benchmark, std::vector<Reference>& references, Scores& scores) {
-  Runner runner(Runner::Profiles::used);
+  AppRunner runner(AppRunner::Profiles::used);
   ProgressBar progress("Benchmark");
   const std::size_t count = benchmark.contenders.size();
   const int rounds = benchmark.warm_ups + benchmark.repeats;
@@ -69,7 +69,7 @@ bool Scores::all_valid() const {
 Scores run_benchmark(const Benchmark& benchmark) {
   std::vector<Reference> references;
   Scores scores;
-  for (const Job& job : benchmark.jobs) {
+  for (const Workload& job : benchmark.jobs) {
     references.push_back(job.reference.empty() ? Reference() : entries_in(read_result(job.reference)));
     scores.by_job.emplace_back(benchmark.contenders.size());
   }

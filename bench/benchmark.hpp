@@ -12,7 +12,7 @@ namespace mb {
 
 struct Benchmark {
   std::vector<Contender> contenders;
-  std::vector<Job> jobs;
+  std::vector<Workload> jobs;
   int warm_ups = 1;
   int repeats = 3;
   double timeout_seconds = 0;

@@ -122,7 +122,7 @@ std::string benchmark_text(const Benchmark& benchmark, const Scores& scores) {
     notes +=
         printable(fmt::format("Entry {} on {}: {}", row.contender + 1, benchmark.jobs[row.job].name, failure)) + "\n";
   }
-  const auto unknown = std::ranges::count_if(benchmark.jobs, [](const Job& job) { return job.reference.empty(); });
+  const auto unknown = std::ranges::count_if(benchmark.jobs, [](const Workload& job) { return job.reference.empty(); });
   if (unknown > 0) {
     notes += fmt::format("No reference result for {} of {} workunits: there, runs are compared with the first one.\n",
                          unknown, benchmark.jobs.size());

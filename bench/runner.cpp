@@ -35,7 +35,7 @@ std::string with_last_message(const std::string& failure, std::string_view messa
 
 }  // namespace
 
-fs::path Runner::slot_of(const fs::path& program) {
+fs::path AppRunner::slot_of(const fs::path& program) {
   if (slots_.contains(program)) return slots_[program];
   const fs::path slot = folder_ / std::to_string(slots_.size());
   fs::create_directory(slot);
@@ -47,7 +47,7 @@ fs::path Runner::slot_of(const fs::path& program) {
   return slots_[program] = slot;
 }
 
-Run Runner::run(const Contender& contender, const Job& job, double timeout_seconds) {
+Run AppRunner::run(const Contender& contender, const Workload& job, double timeout_seconds) {
   const fs::path slot = slot_of(contender.program);
   clear_slot(slot);
   replace_file(slot / "work_unit.sah", job.text);

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "bench/contenders.hpp"
-#include "bench/jobs.hpp"
 #include "bench/scratch_folder.hpp"
+#include "bench/workloads.hpp"
 
 namespace mb {
 
@@ -21,14 +21,14 @@ struct Run {
 
 /// Runs applications as benchMT does: in a slot folder, with the workunit as work_unit.sah. Each program keeps its
 /// slot, and so the kernels that it compiled there.
-class Runner {
+class AppRunner {
  public:
   enum class Profiles { used, hidden };
 
-  explicit Runner(Profiles profiles) : profiles_(profiles) {}
+  explicit AppRunner(Profiles profiles) : profiles_(profiles) {}
 
   /// Whatever the application does, it throws only Interrupted, and std::system_error if the disk is full.
-  Run run(const Contender& contender, const Job& job, double timeout_seconds);
+  Run run(const Contender& contender, const Workload& job, double timeout_seconds);
 
  private:
   std::filesystem::path slot_of(const std::filesystem::path& program);

@@ -24,7 +24,7 @@ class Sweeper {
  public:
   Sweeper(Testbed& testbed, const SweepPlan& plan, const SweepOptions& options, Journal& journal)
       : testbed_(testbed), plan_(plan), options_(options), journal_(journal), lines_(plan.lines()) {
-    for (const Job& job : testbed.jobs()) keys_.push_back(digest(job.text));
+    for (const Workload& job : testbed.jobs()) keys_.push_back(digest(job.text));
   }
 
   void run() {

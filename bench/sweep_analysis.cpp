@@ -22,23 +22,23 @@ std::optional<LogTimes> log_times(const Journal& journal, const Line& line, cons
   return times;
 }
 
-std::vector<double> weights_of(std::span<const Job> jobs, const std::string& work_class) {
-  const double share = 1.0 / std::ranges::count(jobs, work_class, &Job::work_class);
+std::vector<double> weights_of(std::span<const Workload> jobs, const std::string& work_class) {
+  const double share = 1.0 / std::ranges::count(jobs, work_class, &Workload::work_class);
   std::vector<double> weights;
-  for (const Job& job : jobs) weights.push_back(job.work_class == work_class ? share : 0);
+  for (const Workload& job : jobs) weights.push_back(job.work_class == work_class ? share : 0);
   return weights;
 }
 
 }  // namespace
 
-SweepAnalysis::SweepAnalysis(const SweepPlan& plan, const Journal& journal, std::span<const Job> jobs,
+SweepAnalysis::SweepAnalysis(const SweepPlan& plan, const Journal& journal, std::span<const Workload> jobs,
                              const std::string& work_class)
     : plan_(plan), weights_(jobs.size()) {
   for (const std::string& name : work_class.empty() ? classes_of(jobs) : std::vector{work_class}) {
     class_weights_.push_back(weights_of(jobs, name));
   }
   std::vector<std::string> keys;
-  for (const Job& job : jobs) keys.push_back(digest(job.text));
+  for (const Workload& job : jobs) keys.push_back(digest(job.text));
   std::map<std::string, LogTimes> times;
   for (const Line& line : plan.lines()) {
     if (auto found = log_times(journal, line, keys)) times[line.text()] = std::move(*found);

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/jobs.hpp"
 #include "bench/journal.hpp"
 #include "bench/sweep_plan.hpp"
+#include "bench/workloads.hpp"
 
 namespace mb {
 
@@ -29,7 +29,7 @@ struct Effect {
 class SweepAnalysis {
  public:
   /// An empty `work_class` stands for all. The plan must outlive this.
-  SweepAnalysis(const SweepPlan& plan, const Journal& journal, std::span<const Job> jobs,
+  SweepAnalysis(const SweepPlan& plan, const Journal& journal, std::span<const Workload> jobs,
                 const std::string& work_class);
 
   /// Nothing unless the line has been timed on every job.

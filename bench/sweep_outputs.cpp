@@ -77,7 +77,7 @@ Json scope_of(const SweepPlan& plan, const SweepAnalysis& analysis, const std::s
 
 }  // namespace
 
-std::string sweep_page(const SweepPlan& plan, const Journal& journal, std::span<const Job> jobs, bool complete) {
+std::string sweep_page(const SweepPlan& plan, const Journal& journal, std::span<const Workload> jobs, bool complete) {
   Json data{{"device", journal.device}, {"grid", plan.grid}, {"complete", complete}, {"workunits", jobs.size()}};
   std::size_t runs = 0;
   for (const Line& line : plan.lines()) {
@@ -98,7 +98,7 @@ std::string sweep_page(const SweepPlan& plan, const Journal& journal, std::span<
   return make_page(script, data);
 }
 
-std::string sweep_text(const SweepPlan& plan, const Journal& journal, std::span<const Job> jobs) {
+std::string sweep_text(const SweepPlan& plan, const Journal& journal, std::span<const Workload> jobs) {
   std::string text;
   for (const Line& line : plan.lines()) {
     const std::string why = skipped(journal, line);

@@ -4,7 +4,7 @@
 
 namespace mb {
 
-ProgramTestbed::ProgramTestbed(Contender application, std::vector<Job> jobs)
+ProgramTestbed::ProgramTestbed(Contender application, std::vector<Workload> jobs)
     : application_(std::move(application)), jobs_(std::move(jobs)), standard_(jobs_.empty()) {}
 
 bool ProgramTestbed::resize(double size) {

@@ -10,7 +10,7 @@ class Testbed {
  public:
   virtual ~Testbed() = default;
 
-  virtual const std::vector<Job>& jobs() const = 0;
+  virtual const std::vector<Workload>& jobs() const = 0;
   /// Makes the jobs this part of real workunits. False if they cannot change.
   virtual bool resize(double size) = 0;
   virtual Run run(const Line& line, std::size_t job, double timeout_seconds) = 0;
@@ -22,18 +22,18 @@ class Testbed {
 class ProgramTestbed : public Testbed {
  public:
   /// The application's own switches go with every line. Without jobs, `resize` makes the standard set.
-  ProgramTestbed(Contender application, std::vector<Job> jobs);
+  ProgramTestbed(Contender application, std::vector<Workload> jobs);
 
-  const std::vector<Job>& jobs() const override { return jobs_; }
+  const std::vector<Workload>& jobs() const override { return jobs_; }
   bool resize(double size) override;
   Run run(const Line& line, std::size_t job, double timeout_seconds) override;
   double now() const override;
 
  private:
   Contender application_;
-  std::vector<Job> jobs_;
+  std::vector<Workload> jobs_;
   bool standard_;
-  Runner runner_{Runner::Profiles::hidden};
+  AppRunner runner_{AppRunner::Profiles::hidden};
 };
 
 }  // namespace mb

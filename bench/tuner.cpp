@@ -108,7 +108,7 @@ class Tuner {
   std::size_t job_for(const Line& switches) const {
     const auto idea = std::ranges::find_if(ideas, [&](const Idea& i) { return switches.overlaps(Line(i.switches)); });
     const auto job =
-        std::ranges::find(jobs_, idea == ideas.end() ? drifting_class : idea->work_class, &Job::work_class);
+        std::ranges::find(jobs_, idea == ideas.end() ? drifting_class : idea->work_class, &Workload::work_class);
     return job == jobs_.end() ? 0 : job - jobs_.begin();
   }
 
@@ -234,7 +234,7 @@ class Tuner {
   }
 
   Trials trials_;
-  const std::vector<Job>& jobs_;
+  const std::vector<Workload>& jobs_;
   const TuningRequest& request_;
   std::vector<Champion> champions_;
   std::deque<Change> changes_;

@@ -16,7 +16,7 @@ struct SearchState {
   bool operator==(const SearchState&) const = default;
 };
 
-/// Called on one thread at a time, at the start and after each slab, about ten times a second.
+/// Called on one thread at a time, at the start and after each slab, about five times a second.
 /// `fraction` runs from 0 to 1 evenly with time.
 using OnProgress = std::function<void(const SearchState& state, double fraction)>;
 

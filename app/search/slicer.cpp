@@ -10,7 +10,7 @@ namespace mb {
 namespace {
 
 /// Work lost when the search is stopped, against a pause of about a millisecond between slabs.
-constexpr double slab_seconds = 0.12;
+constexpr double slab_seconds = 0.2;
 constexpr double fastest_growth = 12;
 
 /// Folding a pair costs as much as its spectra when its windows are this long; from H100 and CPU profiles.

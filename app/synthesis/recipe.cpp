@@ -9,7 +9,6 @@
 #include "science/geometry.hpp"
 
 namespace mb {
-inline namespace synthesis {
 namespace {
 
 /// The standard library's distributions differ between implementations, and a seed must mean the same everywhere.
@@ -52,5 +51,4 @@ std::vector<Plant> one_of_each(const Parameters& parameters) {
   return plants;
 }
 
-}  // namespace synthesis
 }  // namespace mb

@@ -8,8 +8,6 @@
 #include "synthesis/standard.hpp"
 
 namespace mb {
-// Keeps Recipe apart from the OpenCL programs' type of that name, in executables that link both.
-inline namespace synthesis {
 
 /// A synthetic workunit: Gaussian noise of unit power, and plants.
 struct Recipe {
@@ -29,5 +27,4 @@ std::string make_workunit(const Recipe& recipe);
 /// A typical plant of each kind that the parameters let the search find.
 std::vector<Plant> one_of_each(const Parameters& parameters);
 
-}  // namespace synthesis
 }  // namespace mb

@@ -24,7 +24,7 @@ void run_install(const InstallOptions& options) {
   const Installation plan = options.uninstall ? plan_uninstall(project, options.force)
                                               : plan_install(project, own_folder(), list_devices(), options.workload);
   fmt::print("In {}:\n", printable(project.folder.string()));
-  for (const Change& change : plan.changes) {
+  for (const FileChange& change : plan.changes) {
     if (!options.dry_run) apply(change, project);
     const char* done = change.contents ? "wrote" : "removed";
     const char* planned = change.contents ? "would write" : "would remove";

@@ -77,7 +77,7 @@ TuningResult run_tuner(Testbed& testbed, TuningRequest request) {
   return tune(testbed, request);
 }
 
-void print_result(const TuningResult& result, const TuningRequest& request, const std::vector<Job>& jobs) {
+void print_result(const TuningResult& result, const TuningRequest& request, const std::vector<Workload>& jobs) {
   fmt::print("\nTried {} lines{}.\n", result.tried,
              result.untried > 0 ? fmt::format("; a larger --budget would reach {} more", result.untried) : "");
   if (result.best.text() == request.kept.text()) return fmt::print("None is faster than the defaults.\n");

@@ -149,7 +149,7 @@ Installation plan_uninstall(const Project& project, bool force) {
   return plan;
 }
 
-void apply(const Change& change, const Project& project) {
+void apply(const FileChange& change, const Project& project) {
   if (!change.contents) {
     fs::remove_all(change.path);
     return;

@@ -11,7 +11,7 @@
 namespace mb {
 
 /// One file to write or to remove.
-struct Change {
+struct FileChange {
   std::filesystem::path path;
   std::optional<std::string> contents;  ///< none removes the path, with all that is in it
   bool executable = false;
@@ -19,7 +19,7 @@ struct Change {
 
 /// What an installation or its removal would do. BOINC can start after any first part of the changes.
 struct Installation {
-  std::vector<Change> changes;
+  std::vector<FileChange> changes;
   std::string remarks;  ///< lines for the volunteer
 };
 
@@ -31,6 +31,6 @@ Installation plan_install(const Project& project, const std::filesystem::path& p
 Installation plan_uninstall(const Project& project, bool force);
 
 /// New files get the owner of `project.folder`. Throws std::system_error.
-void apply(const Change& change, const Project& project);
+void apply(const FileChange& change, const Project& project);
 
 }  // namespace mb

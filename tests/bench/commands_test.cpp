@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/contenders.hpp"
-#include "bench/jobs.hpp"
 #include "bench/journal.hpp"
 #include "bench/process.hpp"
+#include "bench/workloads.hpp"
 #include "config/profile.hpp"
 #include "formats/files.hpp"
 #include "formats/result.hpp"
@@ -195,8 +195,8 @@ TEST_F(Commands, BadArgumentsAreNamedBeforeAnyRun) {
 
 TEST(Jobs, TheStandardSetHasEachClassAndScales) {
   std::vector<std::string> classes;
-  const std::vector<Job> whole = standard_jobs(1);
-  const std::vector<Job> tenth = standard_jobs(0.1);
+  const std::vector<Workload> whole = standard_jobs(1);
+  const std::vector<Workload> tenth = standard_jobs(0.1);
   for (std::size_t i = 0; i < whole.size(); ++i) {
     const Workunit workunit = parse_workunit(whole[i].text);
     classes.push_back(class_of(workunit));
@@ -214,7 +214,7 @@ TEST(Jobs, RealWorkunitsHaveTheirClassesAndReferences) {
   for (const char* name : {"short/PG0009.wu", "full/16dc18ab.wu", "short/PG1327.wu", "full/GJ687.wu"}) {
     paths.push_back(test::workunits_folder() / name);
   }
-  const std::vector<Job> jobs = read_jobs(paths);
+  const std::vector<Workload> jobs = read_jobs(paths);
   EXPECT_THAT(classes_of(jobs), ElementsAre(tracking_class, drifting_class, fast_class, green_bank_class));
   EXPECT_EQ(jobs[3].reference.filename(), "GJ687.result.sah");
 }

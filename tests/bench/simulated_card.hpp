@@ -45,7 +45,7 @@ struct SimulatedCard : Testbed {
     return start_up + time;
   }
 
-  const std::vector<Job>& jobs() const override { return jobs_; }
+  const std::vector<Workload>& jobs() const override { return jobs_; }
   bool resize(double part) override {
     size = part;
     return true;
@@ -74,7 +74,7 @@ struct SimulatedCard : Testbed {
   }
 
  private:
-  std::vector<Job> jobs_;
+  std::vector<Workload> jobs_;
   std::mt19937 random_;
   std::normal_distribution<double> normal_;
   std::set<std::string> compiled_;

@@ -11,6 +11,7 @@
 #include "tests/opencl/device.hpp"
 #include "tests/search/borderline.hpp"
 #include "tests/search/engines.hpp"
+#include "tests/search/extreme_headers.hpp"
 
 namespace mb::test {
 namespace {
@@ -44,7 +45,11 @@ class NoMiss : public testing::TestWithParam<const char*> {
     // Beside an overwhelming tone, the host's own rounding takes some below the threshold.
     ASSERT_GE(borderline.planted, 4);
     ASSERT_GE(std::ranges::count(expected.logged, borderline.kind, &Signal::kind), borderline.planted / 4);
-    const Watched watched = watch_search(borderline.subject, *engine_);
+    expect_findings(borderline.subject, expected);
+  }
+
+  void expect_findings(const Subject& subject, const Findings& expected) {
+    const Watched watched = watch_search(subject, *engine_);
     EXPECT_EQ(watched.faults, std::vector<std::string>());
     EXPECT_EQ(watched.findings.logged.size(), expected.logged.size());
     EXPECT_TRUE(watched.findings == expected);
@@ -128,6 +133,14 @@ TEST_P(LongNoMiss, TheLongestTransforms) {
   for (const Interference& interference : interferences()) {
     for (const int length : {8192, 16384, 65536}) check(borderline_spikes(length, interference, next_seed()));
     for (const int length : {8192, 131072}) check(borderline_autocorrelations(length, interference, next_seed()));
+  }
+}
+
+TEST_P(LongNoMiss, HeadersAtTheirLimits) {
+  for (const ExtremeWorkunit& extreme : extreme_workunits(500, 2 + 32 + 512)) {
+    SCOPED_TRACE(extreme.changes);
+    const Subject subject = prepare(extreme.workunit.parameters, extreme.workunit.samples);
+    expect_findings(subject, findings_without_a_screen(subject));
   }
 }
 

@@ -38,11 +38,11 @@ class Oclgrind : public testing::Test {
  private:
   static void run_inside() {
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const Outcome outcome = run(
-        {.arguments = {"oclgrind", "--data-races", "--check-api", "--max-errors", "5", "--compute-units", "4",
-                       "--build-options", "-DATOMIC_BARS", build_folder() / "tests/opencl_tests",
-                       std::string("--gtest_filter=") + test.test_suite_name() + "." + test.name()},
-         .timeout_seconds = 1200});
+    const Outcome outcome =
+        run_process({.arguments = {"oclgrind", "--data-races", "--check-api", "--max-errors", "5", "--compute-units",
+                                   "4", "--build-options", "-DATOMIC_BARS", build_folder() / "tests/opencl_tests",
+                                   std::string("--gtest_filter=") + test.test_suite_name() + "." + test.name()},
+                     .timeout_seconds = 1200});
     EXPECT_TRUE(outcome.succeeded()) << outcome.out;
     EXPECT_THAT(outcome.out, testing::HasSubstr("[  PASSED  ] 1 test"));
     EXPECT_EQ(outcome.err, "");

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "cpu/cpu_engine.hpp"
+#include "formats/result.hpp"
 #include "science/geometry.hpp"
 #include "search/slicer.hpp"
 #include "synthesis/recipe.hpp"
 #include "tests/search/engines.hpp"
+#include "tests/search/extreme_headers.hpp"
 
 namespace mb::test {
 namespace {
@@ -88,6 +90,19 @@ TEST(Search, StopsWhenTheBrakeSaysSo) {
   EXPECT_THROW(search(dense_subject(), {}, *make_cpu_engine(1), brake, stop_after_a_slab, ignore), Stopped);
 }
 
+TEST(Search, AnyHeaderThatIsAcceptedGivesAReadableResult) {
+  const std::unique_ptr<Engine> engine = make_cpu_engine(1);
+  const std::vector<ExtremeWorkunit> extremes = extreme_workunits(600, 8190);
+  ASSERT_GT(extremes.size(), 300U);
+  for (const ExtremeWorkunit& extreme : extremes) {
+    const Workunit& workunit = extreme.workunit;
+    const Watched watched = watch_search(prepare(workunit.parameters, workunit.samples), *engine);
+    EXPECT_EQ(watched.faults, std::vector<std::string>()) << extreme.changes;
+    // The reader refuses numbers that are not finite.
+    EXPECT_NO_THROW(parse_result(format_result(workunit.header, watched.findings))) << extreme.changes;
+  }
+}
+
 TEST(Prepare, BlamesConstantData) {
   const Parameters parameters = standard_parameters(4096, 0);
   EXPECT_THAT([&] { prepare(parameters, std::vector(4096, Sample(1, -1))); },
@@ -111,7 +126,7 @@ TEST(Slicer, SlabsGrowToTheTargetTimeAndKeepOppositeRatesTogether) {
     slicer.took(slab, seconds.back());
     first = slab.end;
   }
-  EXPECT_LT(std::ranges::max(seconds), 0.2);
+  EXPECT_LT(std::ranges::max(seconds), 0.3);
   EXPECT_LT(seconds.size(), 100U);
 }
 

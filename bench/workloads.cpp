@@ -1,4 +1,4 @@
-#include "bench/jobs.hpp"
+#include "bench/workloads.hpp"
 
 #include <algorithm>
 
@@ -35,7 +35,7 @@ fs::path find_reference(const fs::path& workunit, std::span<const std::string> m
   return {};
 }
 
-Job read_job(const fs::path& path, std::span<const std::string> reference_folders) {
+Workload read_job(const fs::path& path, std::span<const std::string> reference_folders) {
   const std::string work_class = class_of(read_workunit(path));
   return {path.filename(), work_class, read_file(path, fs::file_size(path)), find_reference(path, reference_folders)};
 }
@@ -61,8 +61,8 @@ std::string class_of(const Workunit& workunit) {
                                                                                : "fast");
 }
 
-std::vector<Job> read_jobs(std::span<const std::string> paths, std::span<const std::string> reference_folders) {
-  std::vector<Job> jobs;
+std::vector<Workload> read_jobs(std::span<const std::string> paths, std::span<const std::string> reference_folders) {
+  std::vector<Workload> jobs;
   for (const std::string& path : paths) {
     std::vector<fs::path> files{path};
     if (fs::is_directory(path)) {
@@ -75,9 +75,9 @@ std::vector<Job> read_jobs(std::span<const std::string> paths, std::span<const s
   return jobs;
 }
 
-std::vector<Job> standard_jobs(double size) {
+std::vector<Workload> standard_jobs(double size) {
   const std::vector<Sample> noise = synthesise({.parameters = standard_parameters(standard_samples, 0)});
-  std::vector<Job> jobs;
+  std::vector<Workload> jobs;
   const auto add = [&](std::string_view work_class, Parameters parameters) {
     for (ChirpRange& range : parameters.chirps) range.limit *= size;
     const std::string name = "standard " + std::string(work_class);
@@ -90,9 +90,9 @@ std::vector<Job> standard_jobs(double size) {
   return jobs;
 }
 
-std::vector<std::string> classes_of(std::span<const Job> jobs) {
+std::vector<std::string> classes_of(std::span<const Workload> jobs) {
   std::vector<std::string> classes;
-  for (const Job& job : jobs) {
+  for (const Workload& job : jobs) {
     if (std::ranges::find(classes, job.work_class) == classes.end()) classes.push_back(job.work_class);
   }
   return classes;

@@ -1,16 +1,13 @@
+#include "tests/search/extreme_headers.hpp"
+
 #include <fmt/core.h>
-#include <gtest/gtest.h>
 
 #include <random>
 
-#include "cpu/cpu_engine.hpp"
-#include "formats/result.hpp"
-#include "formats/workunit.hpp"
-#include "search/search.hpp"
 #include "synthesis/recipe.hpp"
 #include "tests/support/text.hpp"
 
-namespace mb {
+namespace mb::test {
 namespace {
 
 struct Extremes {
@@ -53,38 +50,27 @@ const std::vector<Extremes> extremes{{"true_angle_range", {0, 1e-9, 0.03, 0.06, 
                                      {"pot_min_slew", {0, 1e-9, 1e6}},
                                      {"pot_max_slew", {0, 1e6}}};
 
-TEST(HeaderLimits, WhateverIsAcceptedCanBeSearched) {
+}  // namespace
+
+std::vector<ExtremeWorkunit> extreme_workunits(int tries, std::uint32_t fft_len_flags) {
   Recipe recipe{standard_parameters(4096, drifting_angle_range)};
-  recipe.parameters.chirps = {{0, 8190}};
+  recipe.parameters.chirps = {{0, fft_len_flags}};
   recipe.parameters.max_signals = 100;
   const std::string clean = make_workunit(recipe);
-  const std::unique_ptr<Engine> engine = make_cpu_engine(1);
   std::mt19937 random(1);
-  int searched = 0;
-  for (int round = 0; round < 600; ++round) {
+  std::vector<ExtremeWorkunit> accepted;
+  for (int round = 0; round < tries; ++round) {
     std::string text = clean;
     std::string changes;
     for (int i = 0; i < 6; ++i) {
       const Extremes& choice = extremes[random() % extremes.size()];
       const std::string value = fmt::format("{}", choice.values[random() % choice.values.size()]);
-      text = test::with_value(text, choice.element, value);
+      text = with_value(text, choice.element, value);
       changes += fmt::format("{}={} ", choice.element, value);
     }
-    SCOPED_TRACE(changes);
-    Workunit workunit;
-    if (test::refusal_of([&] { workunit = parse_workunit(text); }) != "accepted") continue;
-    Brake brake;
-    EXPECT_NO_THROW({
-      const Subject subject = prepare(workunit.parameters, workunit.samples);
-      const SearchOutcome outcome = search(
-          subject, {}, *engine, brake, [](auto&&...) {}, [](auto&&...) {});
-      // The reader refuses numbers that are not finite.
-      parse_result(format_result(workunit.header, outcome.findings));
-    });
-    ++searched;
+    refusal_of([&] { accepted.push_back({changes, parse_workunit(text)}); });
   }
-  EXPECT_GT(searched, 300);
+  return accepted;
 }
 
-}  // namespace
-}  // namespace mb
+}  // namespace mb::test

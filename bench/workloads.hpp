@@ -11,7 +11,7 @@
 namespace mb {
 
 /// A workunit to time.
-struct Job {
+struct Workload {
   std::string name;
   std::string work_class;
   std::string text;                 ///< of its file
@@ -28,13 +28,14 @@ std::string class_of(const Workunit& workunit);
 
 /// The files named, and the *.wu files of the folders named. References are looked for beside each workunit, in
 /// `reference_folders`, and where a benchMT tree keeps them. Throws InputError.
-std::vector<Job> read_jobs(std::span<const std::string> paths, std::span<const std::string> reference_folders = {});
+std::vector<Workload> read_jobs(std::span<const std::string> paths,
+                                std::span<const std::string> reference_folders = {});
 
 /// A workunit of noise for each class, the same on every computer. `size` is the part of a real workunit's chirp rates
 /// that it asks for.
-std::vector<Job> standard_jobs(double size);
+std::vector<Workload> standard_jobs(double size);
 
 /// The classes in the order of their first jobs.
-std::vector<std::string> classes_of(std::span<const Job> jobs);
+std::vector<std::string> classes_of(std::span<const Workload> jobs);
 
 }  // namespace mb
