@@ -28,7 +28,7 @@ struct Gpu {
         capabilities(capabilities_of(device, wanted)),
         tuning(fit_to_device(wanted, device, capabilities, notes)),
         context(cl::Device(device.id)),
-        programs(std::make_shared<Programs>(context, device, tuning.cache_folder, notes)),
+        programs(std::make_shared<Programs>(context, device, tuning, notes)),
         scratch(context, static_cast<std::size_t>(tuning.buffer_mib) << 20, notes) {}
 
   /// For other work on the same device, perhaps on another thread. It says nothing, and has its own buffers and paces.

@@ -28,14 +28,14 @@ std::string options_of(const ProgramRecipe& recipe) {
 
 }  // namespace
 
-Programs::Programs(cl::Context context, const DeviceInfo& device, const std::filesystem::path& cache_folder,
-                   Notes notes)
+Programs::Programs(cl::Context context, const DeviceInfo& device, const Tuning& tuning, Notes notes)
     : context_(std::move(context)),
       device_(device.id),
       device_key_(fmt::format("{}\n{}\n{}\n{}\n", device.platform, device.name, device.driver,
                               device_.getInfo<CL_DEVICE_VERSION>())),
-      cache_(cache_folder),
+      cache_(tuning.cache_folder),
       notes_(std::move(notes)),
+      policy_(tuning.parallel_builds ? std::launch::async : std::launch::deferred),
       compilers_(std::clamp(std::thread::hardware_concurrency(), 1U, most_compilers)) {}
 
 PendingProgram Programs::request(const ProgramRecipe& recipe) {
@@ -44,7 +44,7 @@ PendingProgram Programs::request(const ProgramRecipe& recipe) {
   if (added) {
     const std::string inputs = device_key_ + entry->first.second + source_of(recipe.kind);
     entry->second.fingerprint = XXH3_64bits(inputs.data(), inputs.size());
-    entry->second.built = std::async(std::launch::async, [this, key = entry->first] {
+    entry->second.built = std::async(policy_, [this, key = entry->first] {
       compilers_.acquire();
       const std::shared_ptr<void> release(nullptr, [this](void*) { compilers_.release(); });
       return load_or_compile(key.first, key.second);

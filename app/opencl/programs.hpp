@@ -40,7 +40,7 @@ struct ProgramUse {
 /// Builds each program once, side by side, and from the cache where it can. Any thread may use it.
 class Programs {
  public:
-  Programs(cl::Context context, const DeviceInfo& device, const std::filesystem::path& cache_folder, Notes notes);
+  Programs(cl::Context context, const DeviceInfo& device, const Tuning& tuning, Notes notes);
 
   /// Starts the build. Waiting for it throws DeviceFault or cl::Error if it fails.
   PendingProgram request(const ProgramRecipe& recipe);
@@ -56,6 +56,7 @@ class Programs {
   std::string device_key_;
   ProgramCache cache_;
   Notes notes_;
+  std::launch policy_;
   std::mutex mutex_;
   std::once_flag told_of_compiling_;
   std::once_flag told_of_cache_;

@@ -41,7 +41,8 @@ struct Tuning {
   // No switch sets these.
   std::optional<HalfArithmetic> half_arithmetic;  ///< overrides what the device offers
   bool two_queues = true;
-  double hang_seconds = 30;  ///< a launch that takes longer is a fault
+  bool parallel_builds = true;  ///< or each program is built by the thread that first needs it
+  double hang_seconds = 30;     ///< a launch that takes longer is a fault
 };
 
 }  // namespace mb

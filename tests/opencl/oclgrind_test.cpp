@@ -17,13 +17,13 @@ namespace {
 class Oclgrind : public testing::Test {
  protected:
   /// Runs this same test again inside the simulator, where it screens the subject.
-  static void simulate(const Borderline& borderline, Tuning tuning = {.portable = true}) {
-    if (std::getenv("OCLGRIND_DATA_RACES") == nullptr) {
-      run_inside();
+  static void simulate(const Borderline& borderline, bool races = true) {
+    if (std::getenv("OCLGRIND_CHECK_API") == nullptr) {
+      run_inside(races);
       return;
     }
-    tuning.buffer_mib = 16;
-    tuning.hang_seconds = 600;
+    Tuning tuning{.portable = true, .buffer_mib = 16, .hang_seconds = 600};
+    tuning.two_queues = tuning.parallel_builds = false;  // the simulator is for one thread
     Gpu gpu(test_device(), tuning, [](int, const std::string&) {});
     Brake brake;
     OpenClScreen screen(gpu, borderline.subject, gpu.tuning.precision, FftSource::fused, brake);
@@ -36,23 +36,28 @@ class Oclgrind : public testing::Test {
   const Interference& none() const { return interferences().front(); }
 
  private:
-  static void run_inside() {
+  static void run_inside(bool races) {
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const Outcome outcome =
-        run_process({.arguments = {"oclgrind", "--data-races", "--check-api", "--max-errors", "5", "--compute-units",
-                                   "4", "--build-options", "-DATOMIC_BARS", build_folder() / "tests/opencl_tests",
-                                   std::string("--gtest_filter=") + test.test_suite_name() + "." + test.name()},
-                     .timeout_seconds = 1200});
+    // Oclgrind 21.10 does not know the instruction that `restrict` leaves in inlined functions.
+    Command command{.arguments = {"oclgrind", "--check-api", "--max-errors", "5", "--compute-units", "4",
+                                  "--build-options", "-DATOMIC_BARS -Drestrict=", build_folder() / "tests/opencl_tests",
+                                  std::string("--gtest_filter=") + test.test_suite_name() + "." + test.name()},
+                    .timeout_seconds = 1200};
+    if (races) command.environment["OCLGRIND_DATA_RACES"] = "1";
+    const Outcome outcome = run_process(command);
     EXPECT_TRUE(outcome.succeeded()) << outcome.out;
     EXPECT_THAT(outcome.out, testing::HasSubstr("[  PASSED  ] 1 test"));
-    EXPECT_EQ(outcome.err, "");
+    // Every finding names its kernel; the compiler's count of warnings does not.
+    EXPECT_EQ(outcome.err.find("Kernel"), std::string::npos) << outcome.err.substr(0, 2000);
+    EXPECT_EQ(outcome.err.find("error"), std::string::npos) << outcome.err.substr(0, 2000);
   }
 };
 
 TEST_F(Oclgrind, ShortSpectra) { simulate(borderline_spikes(32, none(), 1)); }
 TEST_F(Oclgrind, SpectraOfThreeStages) { simulate(borderline_spikes(2048, none(), 1)); }
 TEST_F(Oclgrind, TwoPassesAndAutocorrelations) { simulate(borderline_autocorrelations(8192, none(), 1, 2)); }
-TEST_F(Oclgrind, AroundClFft) { simulate(borderline_autocorrelations(1024, none(), 1)); }
+// clFFT's own kernels work in place behind local fences only, which counts as a race.
+TEST_F(Oclgrind, AroundClFft) { simulate(borderline_autocorrelations(1024, none(), 1), false); }
 TEST_F(Oclgrind, Gaussians) { simulate(borderline_gaussians(8, 0.42, none(), 1)); }
 TEST_F(Oclgrind, Triplets) { simulate(borderline_triplets(200, false, none(), 1)); }
 TEST_F(Oclgrind, ShallowFolds) { simulate(borderline_triplets(100, true, none(), 1)); }

@@ -33,7 +33,7 @@ struct Calls {
   std::size_t largest_buffer = 0;
   int compilations = 0;
   int reads = 0;
-int polls = 0;
+  int polls = 0;
   std::vector<std::string> notes;
   Findings findings;
 
@@ -228,7 +228,8 @@ TEST(Tuning, PlainDefaultsIgnoreTheDevicesMemory) {
   recipe.parameters.chirps = {{0, 512}};
   const Subject large = prepare(recipe.parameters, synthesise(recipe));
   EXPECT_EQ(calls_with([](Tuning& tuning) { tuning.scale_to_device = false; }, large).largest_buffer, 128U << 20);
-  EXPECT_EQ(calls_with(defaults, large).largest_buffer >> 20, std::min<std::size_t>(256, test_device().memory / 12 >> 20));
+  EXPECT_EQ(calls_with(defaults, large).largest_buffer >> 20,
+            std::min<std::size_t>(256, test_device().memory / 12 >> 20));
 }
 
 TEST(Tuning, TheDutyLeavesTheDeviceIdle) {
