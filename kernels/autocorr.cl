@@ -15,7 +15,7 @@
 #define T3 (L3 / 32)
 #define LAG_COLUMNS (GROUP / T3)
 #define SHRINK 0x1p-6f    // keeps the sum of squares in half's range
-#define SUM_UNIT 0x1p15f  // fixed point makes a sum independent of the order of the work-groups
+#define SUM_UNIT 0x1p18f  // fixed point makes a sum independent of the order of the work-groups
 
 // The first pass, in a work-group of `rows` whose rows are first.. and their mirrors. Needs PARTS <= 2.
 // lags[j0 / TD][n0][side][j0 % TD], j0 < LD / 2: side 0 has bin j0, and side 1 its mirror LD - j0.
@@ -124,7 +124,9 @@ lag_peaks(uint first_group, global Report* report, global Job* jobs, uint first_
   const uint index = start_group(first_group, report) * GROUP + get_local_id(0);
   if (index >= count) return;
   const uint sheet = index / LANES >> (log_n - LOG_F), spectrum = index / LANES - (sheet << (log_n - LOG_F));
+  const float top = as_float(totals[index].top);
+  const bool sum_may_have_wrapped = top * (F / 2) * SUM_UNIT >= 0x1p32f;
   note_autocorrelation(report, jobs, first_job + sheet / SHEETS_PER_JOB, sheet % SHEETS_PER_JOB + index % LANES,
-                       spectrum, as_float(totals[index].top), totals[index].sum / SUM_UNIT, F, threshold);
+                       spectrum, sum_may_have_wrapped ? INFINITY : top, totals[index].sum / SUM_UNIT, F, threshold);
 }
 #endif

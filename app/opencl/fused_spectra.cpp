@@ -17,8 +17,8 @@ struct Shape {
   Shape(std::size_t log_length, bool autocorr, const Capabilities& device) : log_f(log_length) {
     const std::size_t one_pass_group = std::max<std::size_t>(group, (std::size_t{1} << log_f) / wide_item);
     if (autocorr || log_f > 14 || one_pass_group > static_cast<std::size_t>(device.max_group_size)) {
-      log_l1 = log_f < 14 ? log_f - 7 : std::max<std::size_t>(log_f - 9, 7);
-      if (autocorr) log_ld = std::min<std::size_t>(log_f - log_l1, 8);
+      log_l1 = log_f < 14 ? log_f - 7 : std::clamp<std::size_t>(log_f - 9, 7, 10);
+      if (autocorr) log_ld = log_f > 18 ? log_f - 10 : std::min<std::size_t>(log_f - log_l1, 8);
     } else {
       last_group = one_pass_group;
     }
@@ -160,7 +160,9 @@ float spike_threshold(const Parameters& parameters, int fft_length) {
 std::unique_ptr<SpectraStage> make_fused_spectra(Workspace& workspace, int fft_length, Precision precision,
                                                  bool may_keep_powers) {
   const int shortest = searches_autocorrelations(workspace.subject.parameters, fft_length) ? 1 << 13 : 8;
-  if (fft_length < shortest || fft_length > 1 << 18) return nullptr;
+  if (fft_length < shortest || fft_length > 1 << 21) return nullptr;
+  // A tone's power would leave the range of a half.
+  if (fft_length > 1 << 18 && precision == Precision::half) precision = Precision::mixed;
   return std::make_unique<FusedSpectra>(workspace, fft_length, precision, may_keep_powers);
 }
 

@@ -136,6 +136,12 @@ TEST_P(LongNoMiss, TheLongestTransforms) {
   }
 }
 
+TEST_P(LongNoMiss, TransformsLongerThanInRealWork) {
+  for (const int length : {1 << 18, 1 << 19, 1 << 20, 1 << 21})
+    check(borderline_autocorrelations(length, none(), next_seed(), 4));
+  check(borderline_spikes(1 << 20, interferences()[1], next_seed()));
+}
+
 TEST_P(LongNoMiss, HeadersAtTheirLimits) {
   for (const ExtremeWorkunit& extreme : extreme_workunits(500, 2 + 32 + 512)) {
     SCOPED_TRACE(extreme.changes);
