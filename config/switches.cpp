@@ -126,8 +126,9 @@ constexpr std::array tuning{
 constexpr std::array sharing{
     flag<&Tuning::sleep>("use_sleep", true, Scope::opencl, "Sleep while the GPU works. This is the default."),
     flag<&Tuning::sleep>("no_use_sleep", false, Scope::opencl, "Poll without sleeping, which keeps a CPU busy."),
-    real<&Tuning::sleep_quantum_ms>("sleep_quantum", 0.05, 100, Scope::opencl,
-                                    "Milliseconds of sleep between two looks at the GPU."),
+    real<&Tuning::sleep_quantum_ms>(
+        "sleep_quantum", 0.05, 100, Scope::opencl,
+        "Milliseconds between two looks at the GPU, or up to four times that with work queued."),
     flag<&Settings::high_priority>("hp", true, Scope::always, "Raise the process's priority, if the system allows."),
     flag<&Settings::cpu_lock>("cpu_lock", true, Scope::opencl, "Pin each task to a CPU that no other task has taken."),
     flag<&Settings::cpu_lock>("no_cpu_lock", false, Scope::opencl, "Pin nothing. This is the default."),

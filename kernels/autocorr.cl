@@ -106,8 +106,8 @@ lag_columns(uint first_group, global Report* report, global const Stored* restri
   }
   SYNC();
   if (t < LANES && (middle ? index < count : column == 0)) {
-    for (int k = 1; k < LAG_COLUMNS && !middle; k++) {
-      const float2 part = parts[LANES * GROUP + id + k];
+    UNROLLED_FOR (int k = 1; k < LAG_COLUMNS; k++) {
+      const float2 part = middle ? (float2)0 : parts[LANES * GROUP + id + k];
       total = (float2)(fmax(total.x, part.x), total.y + part.y);
     }
     const float unit = 1 / (2 * MEAN * SHRINK * F);

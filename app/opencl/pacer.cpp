@@ -14,6 +14,8 @@ using Milliseconds = std::chrono::duration<double, std::milli>;
 
 constexpr std::size_t most_launches = 400;  // NVIDIA's driver spins from about 1,000 on
 constexpr double first_sleep_ms = 0.05;
+/// An event costs the host more than its launch, so short launches get one only after this much work.
+constexpr double ms_between_events = 2;
 /// Some drivers compile a kernel at its first launch.
 constexpr double first_launch_patience = 20;
 
@@ -61,8 +63,12 @@ void Pacer::run(int queue, Kernel& kernel, std::size_t groups, double group_work
     const std::size_t count = divide_up(groups - first, divide_up(groups - first, most));
     Launch launch{{}, &pace, count * group_work, group_ms > 0 ? count * group_ms : launch_ms() / 8};
     kernel.handle().setArg(0, static_cast<cl_uint>(first));
+    lane.unwatched_ms += launch.expected_ms;
+    const bool timed = tuning_.time_every_launch || tuning_.duty_percent < 100 || launch.work > 2 * pace.sampled_work ||
+                       lane.unwatched_ms >= std::min(ms_between_events, launch_ms() / 2);
+    if (timed) lane.unwatched_ms = 0;
     lane.queue.enqueueNDRangeKernel(kernel.handle(), cl::NullRange, count * kernel.group_size(), kernel.group_size(),
-                                    nullptr, &launch.event);
+                                    nullptr, timed ? &launch.event : nullptr);
     lane.backlog_ms += launch.expected_ms;
     lane.launches.push_back(std::move(launch));
     group_count_ += count;
@@ -102,16 +108,25 @@ void Pacer::make_room() {
 }
 
 void Pacer::wait_until(double most_ms, std::size_t most_left) {
-  for (Lane& lane : lanes_) lane.queue.flush();
+  for (Lane& lane : lanes_) {
+    if (!lane.launches.empty() && lane.launches.back().event() == nullptr) {
+      lane.queue.enqueueMarkerWithWaitList(nullptr, &lane.launches.back().event);
+      lane.launches.back().work = 0;  // the marker's time is not the launch's
+      lane.unwatched_ms = 0;
+    }
+    lane.queue.flush();
+  }
   const Stopwatch waited;
   Stopwatch stalled;
   // While more work is queued behind, waking late costs nothing.
-  double sleep_ms = most_left > 0 ? tuning_.sleep_quantum_ms : first_sleep_ms;
-  for (;; sleep_ms = std::min(1.5 * sleep_ms, tuning_.sleep_quantum_ms)) {
+  const double longest_sleep_ms = std::clamp(most_ms / 8, tuning_.sleep_quantum_ms, 4 * tuning_.sleep_quantum_ms);
+  double sleep_ms = most_left > 0 ? longest_sleep_ms : first_sleep_ms;
+  for (;; sleep_ms = std::min(1.5 * sleep_ms, longest_sleep_ms)) {
     if (retire_finished()) stalled = {};
     if (backlog_launches() == 0 || (backlog_ms() <= most_ms && backlog_launches() <= most_left)) break;
-    const bool untimed = std::ranges::any_of(
-        lanes_, [](const Lane& lane) { return !lane.launches.empty() && lane.launches.front().pace->launches == 0; });
+    const bool untimed = std::ranges::any_of(lanes_, [](const Lane& lane) {
+      return std::ranges::any_of(lane.launches, [](const Launch& launch) { return launch.pace->launches == 0; });
+    });
     if (stalled.seconds() > tuning_.hang_seconds * (untimed ? first_launch_patience : 1)) {
       hung_ = true;
       throw DeviceError(fmt::format("a launch has not ended after {:.0f} s", stalled.seconds()));
@@ -126,12 +141,16 @@ bool Pacer::retire_finished() {
   bool any = false;
   for (Lane& lane : lanes_) {
     while (!lane.launches.empty()) {
-      const cl_int status = lane.launches.front().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+      const auto watched =
+          std::ranges::find_if(lane.launches, [](const Launch& launch) { return launch.event() != nullptr; });
+      const cl_int status = watched->event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
       if (status < 0) throw DeviceError(fmt::format("a launch failed with OpenCL error {}", status));
       if (status != CL_COMPLETE) break;
-      learn(lane.launches.front());
-      lane.backlog_ms -= lane.launches.front().expected_ms;
-      lane.launches.pop_front();
+      if (watched->work > 0) learn(*watched);
+      for (auto ended = watched - lane.launches.begin(); ended >= 0; --ended) {
+        lane.backlog_ms -= lane.launches.front().expected_ms;
+        lane.launches.pop_front();
+      }
       any = true;
     }
     if (lane.launches.empty()) lane.backlog_ms = 0;

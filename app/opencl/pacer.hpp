@@ -35,7 +35,7 @@ class Pacer {
 
  private:
   struct Launch {
-    cl::Event event;
+    cl::Event event;  ///< may be null; then a later launch's tells its end
     Pace* pace;
     double work;
     double expected_ms;
@@ -44,6 +44,7 @@ class Pacer {
     cl::CommandQueue queue;
     std::deque<Launch> launches;
     double backlog_ms = 0;
+    double unwatched_ms = 0;  ///< of the last launches, which have no event
   };
 
   double backlog_ms() const;

@@ -36,6 +36,7 @@ struct Tuning {
   bool sleep = true;                      ///< -use_sleep, -no_use_sleep
   double sleep_quantum_ms = 1;            ///< -sleep_quantum
   int duty_percent = 100;                 ///< -gpu_duty
+  bool time_every_launch = false;         ///< -profile
   std::filesystem::path cache_folder;     ///< for compiled kernels; empty with -no_caching
 
   // No switch sets these.

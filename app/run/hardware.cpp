@@ -62,6 +62,7 @@ Hardware open_hardware(Choices choices, const Surroundings& surroundings, Brake&
   if (assignment) defaults.tuning.instances = assignment->tasks_per_gpu;
   hardware.choices = with_device_files(choices, device, section, surroundings.folders);
   hardware.settings = settle(hardware.choices, defaults);
+  hardware.settings.tuning.time_every_launch = hardware.settings.profile;
   if (hardware.settings.caching) hardware.settings.tuning.cache_folder = surroundings.shared_folder;
   hardware.description = device_line(device, number) + (assignment ? ", assigned by BOINC" : "");
   hardware.gpu_lock = take_place_on_gpu(hardware.settings, number, surroundings.shared_folder, brake, notes);

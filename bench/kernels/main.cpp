@@ -26,6 +26,7 @@ Subject subject_of(double angle_range, int fft_length, std::size_t most_pairs) {
 void time_kernels(benchmark::State& state, Tuning tuning, double angle_range, int fft_length) {
   const DeviceInfo device = list_devices().at(0);
   tuning.cache_folder = user_cache_folder();
+  tuning.time_every_launch = true;
   tuning.two_queues = false;  // or each kernel's time would include waiting for the other queue
   Gpu gpu(device, tuning, [](int, const std::string&) {});
   const Subject subject = subject_of(angle_range, fft_length, device.is_gpu ? 512 : 2);

@@ -83,7 +83,9 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
   const cl_int status =
       __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, waits, wait_for, event);
   const std::string name = cl::Kernel(kernel, true).getInfo<CL_KERNEL_FUNCTION_NAME>();
-  record([&] { calls.launches.push_back({name, *items / *group, *group, cl::Event(*event, true)}); });
+  record([&] {
+    calls.launches.push_back({name, *items / *group, *group, event != nullptr ? cl::Event(*event, true) : cl::Event()});
+  });
   return status;
 }
 
@@ -123,6 +125,7 @@ Subject small_subject(double angle_range = drifting_angle_range, double chirp_li
 
 Calls calls_with(const std::function<void(Tuning&)>& change, const Subject& subject = small_subject()) {
   Tuning tuning = test_tuning();
+  tuning.time_every_launch = true;
   change(tuning);
   record([] { calls = {}; });
   const auto engine = opencl_engine(tuning, [](int level, const std::string& line) {
