@@ -2,9 +2,6 @@
 //   PRETEND_VENDOR  the vendor's string
 //   PRETEND_FOLDER  each new context adds a line to "contexts" there; launches crawl while "slow" exists there,
 //                   builds never end while "stuck" does, and no buffer can be made while "full" does
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -14,20 +11,11 @@
 #include <string>
 #include <thread>
 
+#include "tests/app/layer.hpp"
+
 namespace {
 
-// A layer's functions get no context argument.
-const cl_icd_dispatch* below = nullptr;
-cl_icd_dispatch own;
-
 std::filesystem::path file(const char* name) { return std::filesystem::path(std::getenv("PRETEND_FOLDER")) / name; }
-
-cl_int answer(const void* value, size_t size, size_t room, void* out, size_t* size_out) {
-  if (size_out != nullptr) *size_out = size;
-  if (out != nullptr && room < size) return CL_INVALID_VALUE;
-  if (out != nullptr) std::memcpy(out, value, size);
-  return CL_SUCCESS;
-}
 
 cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* ids, cl_uint* count) {
   if ((type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) != 0) {
@@ -96,21 +84,11 @@ cl_int build(Arguments... arguments) {
 
 }  // namespace
 
-extern "C" cl_int clGetLayerInfo(cl_layer_info name, size_t room, void* out, size_t* size_out) {
-  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-  return name == CL_LAYER_API_VERSION ? answer(&version, sizeof version, room, out, size_out) : CL_INVALID_VALUE;
-}
-
-extern "C" cl_int clInitLayer(cl_uint /*entries*/, const cl_icd_dispatch* target, cl_uint* own_entries,
-                              const cl_icd_dispatch** dispatch) {
-  below = target;
+void intercept(cl_icd_dispatch& own) {
   own.clGetDeviceIDs = device_ids;
   own.clGetDeviceInfo = device_info;
   own.clCreateContext = create_context;
-  own.clCreateBuffer = create_buffer;
   own.clEnqueueNDRangeKernel = launch;
   own.clBuildProgram = build;
-  *own_entries = sizeof own / sizeof(void*);
-  *dispatch = &own;
-  return CL_SUCCESS;
+  own.clCreateBuffer = create_buffer;
 }
