@@ -59,6 +59,15 @@ Trial::Trial(const Gpu& gpu, Decoy decoy, Precision precision, FftSource fft, Br
       gpu_(gpu, tuning_for(decoy_, gpu.tuning)),
       screen_(gpu_, decoy_.subject(), precision, fft, brake) {}
 
+std::vector<ProgramUse> Trial::programs() const {
+  const Precision lowest = std::ranges::min(gpu_.used_programs, {}, &ProgramUse::precision).precision;
+  std::vector<ProgramUse> tested;
+  std::ranges::copy_if(gpu_.used_programs, std::back_inserter(tested), [&](const ProgramUse& program) {
+    return program.precision == lowest && program.kind != ProgramKind::audit;
+  });
+  return tested;
+}
+
 bool Trial::uses_clfft() const {
   return std::ranges::count(programs(), ProgramKind::library_spectra, &ProgramUse::kind) > 0;
 }

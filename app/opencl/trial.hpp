@@ -18,7 +18,10 @@ class Trial {
 
   /// As Decoy::judge, and it throws DeviceFault as any screen does.
   Decoy::Marks run(const std::string& check) { return decoy_.judge(screen_, check); }
-  const std::set<ProgramUse>& programs() const { return gpu_.used_programs; }
+  /// Those that a run tests. Every screening checks the audit's sums, so that one is left out.
+  std::vector<ProgramUse> programs() const;
+  /// Whether the screen also has programs of full precision in reserve, which a run does not test.
+  bool has_reserves() const { return programs().size() + 1 < gpu_.used_programs.size(); }
   bool uses_clfft() const;
 
  private:

@@ -19,7 +19,7 @@ std::string today() {
 
 /// One program surrounds clFFT's kernels, which differ for each length.
 std::string key_of(const ProgramUse& program) {
-  return fmt::format("verdict 1 {:016x} {}", program.fingerprint,
+  return fmt::format("verdict 2 {:016x} {}", program.fingerprint,
                      program.kind == ProgramKind::library_spectra ? program.fft_length : 0);
 }
 
@@ -35,7 +35,6 @@ void Verdicts::require_passes(const std::map<int, DecoyShape>& shapes, FftSource
   reject_failed();
   // By rising length, which is the order in which they are compiled.
   for (const ProgramUse& program : gpu_.used_programs) {
-    // Every screening checks the audit's sums exactly.
     if (program.kind == ProgramKind::audit || failure_of(program)) continue;
     test(shapes.at(program.fft_length), program.precision, fft, brake);
     reject_failed();
@@ -45,10 +44,8 @@ void Verdicts::require_passes(const std::map<int, DecoyShape>& shapes, FftSource
 void Verdicts::test(const DecoyShape& shape, Precision precision, FftSource fft, Brake& brake) {
   ++trials_;
   Trial trial(gpu_, Decoy(shape, shape.fft_length), precision, fft, brake);
-  std::vector<ProgramUse> untested;
-  std::ranges::copy_if(trial.programs(), std::back_inserter(untested), [&](const ProgramUse& program) {
-    return program.kind != ProgramKind::audit && !failure_of(program);
-  });
+  std::vector<ProgramUse> untested = trial.programs();
+  std::erase_if(untested, [&](const ProgramUse& program) { return failure_of(program).has_value(); });
   std::string failure;
   try {
     trial.run("self-test");

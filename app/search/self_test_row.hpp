@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "science/signal.hpp"
@@ -15,6 +16,14 @@ struct SelfTestRow {
   int faults = 0;
   float worst_error = 0;  ///< as a part of its margin
   std::string first_fault;
+
+  void add(const SelfTestRow& more) {
+    if (faults == 0) first_fault = more.first_fault;
+    signals += more.signals;
+    runs += more.runs;
+    faults += more.faults;
+    worst_error = std::max(worst_error, more.worst_error);
+  }
 };
 
 }  // namespace mb
