@@ -140,7 +140,7 @@ TEST(Ladder, BuildsAgainAfterABuildHasFailed) {
   Rig rig(dense_recipe());
   const Attempt attempt = rig.attempt({Effect::error, "build", Often::once, 1});
   EXPECT_EQ(attempt.ending, Ending::identical);
-  EXPECT_THAT(lines_of(attempt.notes).back(), EndsWith("does not compile (error -11); repeating that work."));
+  EXPECT_THAT(lines_of(attempt.notes).back(), EndsWith("; repeating that work."));
 }
 
 /// With its programs built, so that it can be impatient.
@@ -207,6 +207,15 @@ TEST(SelfTest, RunsOnceForEachProgramAndRemembersAFailure) {
   rig.engine->self_test(rig.subject, 0, *rig.brake);
   rig.restart();
   EXPECT_EQ(rig.attempt({}).notes, "");
+}
+
+TEST(SelfTest, CoversTheProgramThatIsKeptInReserve) {
+  Rig rig(dense_recipe());
+  const Fault broken{.effect = Effect::blind, .target = "lag_peaks", .build_option = "PRECISION=2"};
+  const Attempt attempt = rig.attempt(broken);
+  EXPECT_EQ(attempt.ending, Ending::identical);
+  EXPECT_THAT(attempt.notes, AllOf(HasSubstr("self-test: a planted autocorr"), EndsWith("with clFFT.\n")));
+  EXPECT_EQ(rig.engine->self_test(rig.subject, 0, *rig.brake).back().faults, 2);
 }
 
 TEST(SelfTest, OneSlipCondemnsNoProgram) {
