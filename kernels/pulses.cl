@@ -69,6 +69,7 @@ INLINE int steps_needed(Folds folds, Limit limit, int n, int level, float bar) {
 
 #if !WINDOW_WORDS
 // One work-group for each column. It takes `pitch` words of `quantised`, and its means take the last two.
+// There a sign that is not searched has -1, so that memory which was wiped does not pass for one.
 KERNEL(GROUP)
 quantise_windows(uint first_group, global Report* report, global Job* jobs, global const Power* restrict powers,
                  Series series, Folds folds, global uint* quantised) {
@@ -79,7 +80,7 @@ quantise_windows(uint first_group, global Report* report, global Job* jobs, glob
   const float2 means = window_means(report, jobs, column, folds, series.length, x, sums, true);
   quantise(column, folds, series.length, means, x, 0, 0);
   for (int t = series.length + get_local_id(0); t < folds.pitch - 2; t += GROUP) x[t] = 0;
-  if (get_local_id(0) == 0) vstore2(as_uint2(means), 0, x + folds.pitch - 2);
+  if (get_local_id(0) == 0) vstore2(as_uint2(select((float2)-1, means, means > 0)), 0, x + folds.pitch - 2);
 }
 #endif
 
@@ -119,7 +120,9 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
 #else
   global const uint* x = quantised + first_column * folds.pitch;
   if (id == 0) {
-    column_means[0] = as_float2(vload2(0, x + folds.pitch - 2));
+    const float2 means = as_float2(vload2(0, x + folds.pitch - 2));
+    if (!all(means > 0 || means == -1)) append(report, (Record){series.first_job, 0, KINDS});  // the host refuses it
+    column_means[0] = fmax(means, 0.0f);
     list[0] = highs[0] = 0;
   }
   SYNC();

@@ -128,12 +128,15 @@ TEST(LongInjection, LibraryKernels) {
   Campaign campaign(dense_recipe(), {.fft = FftSource::clfft});
   EXPECT_EQ(campaign.run(library_kernels, plain_faults, 1), 0);
   EXPECT_EQ(campaign.run({"square", "cosine_peaks"}, {{Effect::blind, Often::for_good}}, 2), 0);
+  // Nothing counts that library's launches, and some of them leave the total power as it is.
+  EXPECT_LT(campaign.run({"clFFT"}, {{Effect::skip, Often::once}}, 60), 0.1);
 }
 
 TEST(LongInjection, LongWindows) {
   Campaign campaign(long_window_recipe(), {.portable = true});
-  EXPECT_GE(std::ranges::count(campaign.rig().expected.logged, Kind::pulse, &Signal::kind), 10);
+  EXPECT_GE(std::ranges::count(campaign.rig().expected.logged, Kind::pulse, &Signal::kind), 5);
   EXPECT_EQ(campaign.run({"quantise_windows", "pulses"}, plain_faults, 1), 0);
+  EXPECT_EQ(campaign.run({"quantise_windows"}, {{Effect::zero, Often::once}, {Effect::poison, Often::once}}, 8), 0);
 }
 
 TEST(LongInjection, LaunchesThatHang) {
@@ -142,8 +145,10 @@ TEST(LongInjection, LaunchesThatHang) {
     campaign.rig().tuning.hang_seconds = 1;
     campaign.rig().restart();
     campaign.rig().attempt({});
-    EXPECT_EQ(campaign.run(fft == FftSource::fused ? fused_kernels : library_kernels, at_any_rate({Effect::hang}), 1),
-              0);
+    const Targets& kernels = fft == FftSource::fused ? fused_kernels : library_kernels;
+    EXPECT_EQ(campaign.run(kernels, {{Effect::hang, Often::once}, {Effect::hang, Often::now_and_then}}, 1), 0);
+    // Each rung is patient with a kernel's first launch, so this takes a minute.
+    EXPECT_EQ(campaign.run({kernels.back()}, {{Effect::hang, Often::for_good}}, 1), 0);
   }
 }
 

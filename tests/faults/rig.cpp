@@ -37,7 +37,7 @@ Recipe long_window_recipe() {
   Parameters& parameters = recipe.parameters;
   parameters.analysis_fft_lengths = 8;
   parameters.autocorr_fftlen = 0;
-  parameters.chirps = {{5 * chirp_step(parameters, 8), 8}};
+  parameters.chirps = {{2.5 * chirp_step(parameters, 8), 8}};
   parameters.pulse_max = 8192;
   parameters.pulse_thresh = 11;
   parameters.triplet_thresh = 8;
