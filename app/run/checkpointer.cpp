@@ -42,9 +42,13 @@ SearchState Checkpointer::begin(const std::filesystem::path& file, std::uint64_t
 }
 
 void Checkpointer::update(const SearchState& state, double fraction) {
-  const std::lock_guard lock(state_mutex_);
+  std::unique_lock lock(state_mutex_);
+  const bool went_back = state.pairs_done < state_.pairs_done;
   state_ = state;
   fraction_ = fraction;
+  lock.unlock();
+  // The file may hold work that is now in doubt.
+  if (went_back) save();
 }
 
 void Checkpointer::discard() {
@@ -68,7 +72,11 @@ bool Checkpointer::save() {
   const SearchState state = state_;
   state_lock.unlock();
   try {
-    replace_file(file_, format_checkpoint(state, fingerprint_));
+    if (state.pairs_done == 0) {
+      std::filesystem::remove(file_);
+    } else {
+      replace_file(file_, format_checkpoint(state, fingerprint_));
+    }
     pairs_saved_ = state.pairs_done;
     failing_ = false;
   } catch (const std::system_error& error) {

@@ -17,6 +17,8 @@ bool is_a(const DeviceFault& fault) {
 
 }  // namespace
 
+bool is_miscomputation(const DeviceFault& fault) { return !is_a<DeviceError>(fault) && !is_a<ProgramRejected>(fault); }
+
 void Ladder::answer(const DeviceFault& fault, int pairs_done) {
   const char* remedy = remedy_for(fault, pairs_done);
   notes_(verbosity::always,

@@ -5,6 +5,9 @@
 
 namespace mb {
 
+/// False for a driver's error, and for a program that was rejected before it did any work.
+bool is_miscomputation(const DeviceFault& fault);
+
 /// What to do about one workunit's faults: repeat the work, then at full precision, then with clFFT, then give up.
 class Ladder {
  public:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "search/audits.hpp"
 #include "search/ladder.hpp"
@@ -20,11 +21,18 @@ struct Screened {
   Screening screening;
 };
 
+void unite(Screening& screening, const Screening& other) {
+  screening.candidates.insert(screening.candidates.end(), other.candidates.begin(), other.candidates.end());
+  for (const Kind kind : all_kinds) screening.bars[kind] = std::max(screening.bars[kind], other.bars[kind]);
+  screening.complete &= other.complete;
+}
+
 /// One search: the device screens each slab while the host settles the one before.
 class Search {
  public:
   Search(const Subject& subject, SearchState state, Engine& engine, Brake& brake, const OnProgress& on_progress)
       : subject_(subject),
+        first_state_(state),
         state_(std::move(state)),
         engine_(engine),
         brake_(brake),
@@ -75,6 +83,15 @@ class Search {
     }
   }
 
+  /// A device that was caught computing wrongly may have missed signals unnoticed, and may again.
+  void distrust(const Notes& notes) {
+    if (std::exchange(distrusted_, true)) return;
+    notes(verbosity::normal, "The device is in doubt: this run's work is done anew, and each slab is screened twice.");
+    state_ = first_state_;
+    slicer_.start_small();
+    report_progress();
+  }
+
   int pairs_done() const { return state_.pairs_done; }
 
   SearchOutcome outcome() {
@@ -103,6 +120,7 @@ class Search {
       const Slab slab = slicer_.slab_from(first, screen.couples_rates());
       const Stopwatch stopwatch;
       Screening screening = screen.screen(slab, bars);
+      if (distrusted_ && screening.complete) unite(screening, screen.screen(slab, bars));
       times_.screening += stopwatch.seconds();
       ++times_.slabs;
       if (screening.complete) {
@@ -129,6 +147,7 @@ class Search {
   void report_progress() const { on_progress_(state_, finished() ? 1 : slicer_.fraction_before(state_.pairs_done)); }
 
   const Subject& subject_;
+  const SearchState first_state_;
   SearchState state_;
   Engine& engine_;
   Brake& brake_;
@@ -136,6 +155,7 @@ class Search {
   Slicer slicer_;
   Measurer measurer_;
   SearchTimes times_;
+  bool distrusted_ = false;
 };
 
 }  // namespace
@@ -149,6 +169,7 @@ SearchOutcome search(const Subject& subject, SearchState state, Engine& engine, 
       try {
         return search->run(ladder.caution());
       } catch (const DeviceFault& fault) {
+        if (is_miscomputation(fault)) search->distrust(notes);
         ladder.answer(fault, search->pairs_done());
       }
     }

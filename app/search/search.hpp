@@ -17,7 +17,7 @@ struct SearchState {
 };
 
 /// Called on one thread at a time, at the start and after each slab, about five times a second.
-/// `fraction` runs from 0 to 1 evenly with time.
+/// `fraction` runs from 0 to 1 evenly with time. Both go back to the start if the device is caught miscomputing.
 using OnProgress = std::function<void(const SearchState& state, double fraction)>;
 
 /// Seconds that the host spent, for `-profile`.

@@ -17,6 +17,8 @@ class Slicer {
   void took(Slab slab, double seconds);
   /// After a slab with too many candidates.
   void shrink(Slab slab);
+  /// After the bars have fallen again.
+  void start_small() { slab_work_ = 1; }
   double fraction_before(int pair) const;
 
  private:

@@ -6,6 +6,7 @@
 
 #include "cpu/cpu_engine.hpp"
 #include "formats/files.hpp"
+#include "run/checkpointer.hpp"
 #include "search/audits.hpp"
 #include "search/decoy.hpp"
 #include "tests/faults/rig.hpp"
@@ -118,6 +119,48 @@ TEST(Ladder, ClimbsOneRungAtATimeAndThenRefuses) {
   EXPECT_THAT(lines_of(all.notes),
               ElementsAre(EndsWith("that work."), EndsWith("at full precision."), EndsWith("with clFFT."),
                           EndsWith("giving up."), AllOf(HasSubstr(rig.engine->name()), HasSubstr("triplet"))));
+}
+
+/// Loses its first slab's spikes unnoticed, is caught at its third screening, and from then on loses every other's.
+class Forgetful : public Engine {
+ public:
+  std::string name() const override { return "forgetful"; }
+  std::string features() const override { return {}; }
+  std::unique_ptr<Screen> open(const Subject& subject, Caution /*caution*/, Brake& /*brake*/) override {
+    return std::make_unique<Tampered>(subject, [this](Screening& screening) {
+      if (++screenings_ == 3) throw DeviceFault("caught");
+      if (screenings_ % 2 == 0) return;
+      losing(Kind::spike)(screening);
+      screening.bars[Kind::spike] = 0;
+    });
+  }
+
+ private:
+  int screenings_ = 0;
+};
+
+TEST(Ladder, ADeviceThatIsCaughtOnceDoesEverythingAgainAndTwice) {
+  Recipe recipe = dense_recipe();
+  recipe.parameters.spike_thresh = 9;
+  recipe.parameters.max_signals = 100'000;
+  const Subject subject = prepare(recipe.parameters, synthesise(recipe));
+  const auto ignore = [](const auto&...) {};
+  Brake brake;
+  Forgetful forgetful;
+  EXPECT_TRUE(search(subject, {}, forgetful, brake, ignore, ignore).findings ==
+              search(subject, {}, *make_cpu_engine(1), brake, ignore, ignore).findings);
+}
+
+TEST(Ladder, WorkThatIsInDoubtLeavesTheCheckpoint) {
+  const ScratchFolder folder;
+  Checkpointer checkpointer([](int, const std::string&) {});
+  checkpointer.begin(folder / "state", 1, 100);
+  checkpointer.update({50}, 0.5);
+  checkpointer.save();
+  checkpointer.update({20}, 0.2);
+  EXPECT_EQ(checkpointer.begin(folder / "state", 1, 100).pairs_done, 20);
+  checkpointer.update({}, 0);
+  EXPECT_FALSE(std::filesystem::exists(folder / "state"));
 }
 
 TEST(Ladder, ChecksTheSlabThatOverflows) {

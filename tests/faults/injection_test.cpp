@@ -156,7 +156,7 @@ TEST(LongInjection, LaunchesThatHang) {
 TEST(LongInjection, MostPassingLossesChangeNoResult) {
   Campaign campaign(dense_recipe());
   EXPECT_LT(campaign.run(fused_kernels, at_any_rate({Effect::blot}), 3), 0.1);
-  EXPECT_LT(campaign.run(detectors, {{Effect::blind, Often::once}, {Effect::blind, Often::now_and_then}}, 5), 0.6);
+  EXPECT_LT(campaign.run(detectors, {{Effect::blind, Often::once}, {Effect::blind, Often::now_and_then}}, 10), 0.6);
 }
 
 }  // namespace
