@@ -66,7 +66,7 @@ TEST_F(Oclgrind, FoldsOfOneTrip) { simulate(borderline_pulses(512, none(), 1)); 
 class LongOclgrind : public Oclgrind {};
 
 TEST_F(LongOclgrind, FoldsOfTwoTrips) { simulate(borderline_pulses(2048, none(), 1)); }
-TEST_F(LongOclgrind, FoldsFromGlobalMemory) { simulate(borderline_pulses(4300, none(), 1)); }
+TEST_F(LongOclgrind, FoldsFromGlobalMemory) { simulate(borderline_pulses(4300, none(), 1, 8)); }
 
 }  // namespace
 }  // namespace mb::test

@@ -49,12 +49,12 @@ void add_beside_bins(Scene& scene, const Interference& interference) {
 }
 
 /// Its windows have this length. Unless that is a power of two, several of them overlap.
-Scene scene_of_windows(int length, unsigned seed) {
-  const int spectra = std::max(static_cast<int>(std::bit_ceil<unsigned>(length)), 4096 / series_fft_length);
-  Parameters parameters = without_autocorrelations(spectra * series_fft_length, 0);
+Scene scene_of_windows(int length, unsigned seed, int fft_length = series_fft_length) {
+  const int spectra = std::max(static_cast<int>(std::bit_ceil<unsigned>(length)), 4096 / fft_length);
+  Parameters parameters = without_autocorrelations(spectra * fft_length, 0);
   parameters.true_angle_range = beam_width(parameters) * spectra / length;
   parameters.pot_max_slew = 0;
-  return {parameters, series_fft_length, seed};
+  return {parameters, fft_length, seed};
 }
 
 /// Raises the elements that `choose` returns, in one window of each bin that holds a signal.
@@ -114,8 +114,8 @@ Borderline borderline_spikes(int fft_length, const Interference& interference, u
 }
 
 Borderline borderline_autocorrelations(int fft_length, const Interference& interference, unsigned seed, int spectra) {
-Scene scene(standard_parameters(spectra * fft_length, 0), fft_length, seed);
-scene.parameters.autocorr_fftlen = fft_length;
+  Scene scene(standard_parameters(spectra * fft_length, 0), fft_length, seed);
+  scene.parameters.autocorr_fftlen = fft_length;
   AutocorrelationFinder finder(fft_length);
   int planted = 0;
   for (int s = 0; s < scene.spectra(); ++s) {
@@ -184,8 +184,8 @@ Borderline borderline_triplets(int length, bool folded, const Interference& inte
   });
 }
 
-Borderline borderline_pulses(int length, const Interference& interference, unsigned seed) {
-  Scene scene = scene_of_windows(length, seed);
+Borderline borderline_pulses(int length, const Interference& interference, unsigned seed, int fft_length) {
+  Scene scene = scene_of_windows(length, seed, fft_length);
   scene.pulses = true;
   if (length < 40) scene.parameters.pulse_thresh = 14;  // else no fold could reach its limit
   const FoldLayout layout{length};

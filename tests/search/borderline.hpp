@@ -27,11 +27,12 @@ struct Borderline {
 };
 
 Borderline borderline_spikes(int fft_length, const Interference& interference, unsigned seed);
-Borderline borderline_autocorrelations(int fft_length, const Interference& interference, unsigned seed, int spectra = 8);
+Borderline borderline_autocorrelations(int fft_length, const Interference& interference, unsigned seed,
+                                       int spectra = 8);
 Borderline borderline_gaussians(int spectra_per_step, double angle_range, const Interference& interference,
                                 unsigned seed);
 /// With `folded`, the pair has the pulses flag.
 Borderline borderline_triplets(int window_length, bool folded, const Interference& interference, unsigned seed);
-Borderline borderline_pulses(int window_length, const Interference& interference, unsigned seed);
+Borderline borderline_pulses(int window_length, const Interference& interference, unsigned seed, int fft_length = 32);
 
 }  // namespace mb::test
