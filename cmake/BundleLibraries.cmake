@@ -18,3 +18,13 @@ foreach(library IN LISTS libraries)
     file(COPY_FILE "/usr/share/doc/${package}/copyright" "${licences}/${package}.txt")
   endif()
 endforeach()
+
+# The bundled OpenCL loader is only for a system without one: the system's own knows where its drivers are, and lists
+# them in the order that BOINC sees. So the programs ask for libsystem_opencl.so in the loader's place, which fetches
+# the system's if there is one. Failing that, clFFT brings in the bundled one.
+foreach(program multibeam mbtool)
+  foreach(edit "--remove-needed;libOpenCL.so.1;--remove-needed;libclFFT.so.2" "--add-needed;libclFFT.so.2"
+               "--add-needed;libsystem_opencl.so")  # each goes to the front
+    execute_process(COMMAND patchelf ${edit} "${prefix}/bin/${program}" COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()
+endforeach()

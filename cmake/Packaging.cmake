@@ -13,6 +13,14 @@ install(FILES LICENSE README.md DESTINATION "${documents}" OPTIONAL)
 install(DIRECTORY docs DESTINATION "${documents}")
 install(FILES boinc/app_info.xml boinc/app_config.xml config/examples/mb_cmdline.txt
   config/examples/MultiBeam_NV_config.xml DESTINATION "${documents}/examples")
+
+# An empty library whose optional dependency is the OpenCL loader. Having a RUNPATH keeps the programs' RPATH out of
+# the search for that. BundleLibraries.cmake says why.
+file(CONFIGURE OUTPUT system_opencl.cpp CONTENT "")
+add_library(system_opencl SHARED "${PROJECT_BINARY_DIR}/system_opencl.cpp")
+target_link_options(system_opencl PRIVATE LINKER:--auxiliary,libOpenCL.so.1 LINKER:--enable-new-dtags,-rpath,/usr/lib)
+add_dependencies(multibeam system_opencl)
+install(TARGETS system_opencl LIBRARY DESTINATION lib/multibeam COMPONENT libraries EXCLUDE_FROM_ALL)
 install(SCRIPT cmake/BundleLibraries.cmake COMPONENT libraries EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR TGZ DEB)

@@ -159,19 +159,33 @@ TEST(Package, TheArchiveNeedsOnlyTheCAndCppRuntimes) {
   const fs::path programs = unpack_archive(archive.path());
   const OfflineClient client("", {tiny_recipe()}, {});
   ASSERT_TRUE(client.install("", programs).succeeded());
+  std::string system_loader;
   for (const fs::path& program : {programs / "multibeam", programs / "mbtool", client.project() / "multibeam"}) {
     const std::string libraries = run_process({{"ldd", program}}).out;
     EXPECT_THAT(libraries, HasSubstr("libboinc"));
     const std::string home = program.parent_path();
     for (const std::string& line : lines_of(libraries)) {
-      if (line.find("=> " + home) != std::string::npos) continue;
+      const bool bundled = line.find("=> " + home) != std::string::npos;
+      // The system's OpenCL loader wins where there is one.
+      if (line.find("libOpenCL") != std::string::npos) {
+        EXPECT_FALSE(bundled) << line;
+        system_loader = line.substr(line.find('/'), line.find(" (") - line.find('/'));
+        continue;
+      }
+      if (bundled) continue;
       EXPECT_THAT(line, testing::ContainsRegex("vdso|ld-linux|lib(c|m|dl|pthread|gcc_s|stdc\\+\\+)\\.so"));
     }
   }
   fs::create_directory(archive / "no drivers");
-  const Outcome outcome = run_process({{programs / "multibeam", client.project() / "wu1"},
-                                       archive.path(),
-                                       {{"OCL_ICD_VENDORS", archive / "no drivers"}}});
+  const auto run_without_loader = [&](const std::string& program, const std::string& argument) {
+    const char* script = R"(mount --bind /dev/null "$0" && exec "$@")";
+    return run_process(
+        {{"unshare", "--mount", "--map-root-user", "sh", "-c", script, system_loader, programs / program, argument},
+         archive.path(),
+         {{"OCL_ICD_VENDORS", archive / "no drivers"}}});
+  };
+  EXPECT_TRUE(run_without_loader("mbtool", "--help").succeeded());
+  const Outcome outcome = run_without_loader("multibeam", client.project() / "wu1");
   EXPECT_THAT(outcome.err, HasSubstr("Device: the CPU"));
   EXPECT_EQ(contents(archive / "wu1.result.sah"), expected_result(contents(client.project() / "wu1")));
 }
