@@ -88,7 +88,7 @@ class OpenClEngine : public Engine {
   void recover() override {
     gpu_->programs->forget_failures();
     // A launch that was given up may still write into the old buffers.
-    gpu_->scratch = {gpu_->context, static_cast<std::size_t>(gpu_->tuning.buffer_mib) << 20, gpu_->notes};
+    gpu_->scratch.reset(static_cast<std::size_t>(gpu_->tuning.buffer_mib) << 20);
   }
 
   bool use_less_memory() override {

@@ -34,7 +34,9 @@ struct ProgramUse {
   Precision precision;
   std::uint64_t fingerprint;
 
-  auto operator<=>(const ProgramUse&) const = default;
+  bool operator<(const ProgramUse& other) const {
+    return std::pair(fft_length, fingerprint) < std::pair(other.fft_length, other.fingerprint);
+  }
 };
 
 /// Builds each program once, side by side, and from the cache where it can. Any thread may use it.

@@ -30,6 +30,11 @@ class ScratchPool {
   std::size_t jobs_that_fit(const ScratchBytes& per_job);
   /// Buffers for a batch on this queue. They are allocated or enlarged as needed.
   Scratch lend(int queue, const ScratchBytes& per_job, std::size_t jobs);
+  /// Gives up the buffers, and sets a new size for the next.
+  void reset(std::size_t largest_bytes) {
+    slots_.clear();
+    largest_bytes_ = largest_bytes;
+  }
 
  private:
   struct Slot {
