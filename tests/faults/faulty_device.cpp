@@ -34,6 +34,7 @@ struct State {
   std::mt19937_64 random;
   std::map<std::string, long> calls;
   long injected = 0;
+  std::size_t boxes_bytes = 0;
   std::set<cl_mem> buffers;
   std::map<cl_kernel, std::map<cl_uint, cl_mem>> arguments;
   std::vector<cl_event> gates;  ///< which the launches that hang wait for
@@ -76,8 +77,10 @@ Value info(Query query, Arguments... arguments) {
   return value;
 }
 
+std::size_t size_of(cl_mem buffer) { return info<std::size_t>(below->clGetMemObjectInfo, buffer, CL_MEM_SIZE); }
+
 void spoil(cl_command_queue queue, cl_mem buffer, Effect effect, std::mt19937_64& random) {
-  const auto size = info<std::size_t>(below->clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+  const std::size_t size = size_of(buffer);
   // Often only the start of a buffer is in use, so each order of magnitude is as likely as the next.
   const double exponent = static_cast<double>(random() % 10000) / 10000;
   const auto offset = static_cast<std::size_t>(std::pow(static_cast<double>(size), exponent)) - 1;
@@ -98,7 +101,9 @@ std::map<cl_uint, cl_mem> buffers_of(cl_kernel kernel, const std::string& name) 
   const std::lock_guard lock(state().mutex);
   std::map<cl_uint, cl_mem> buffers = state().arguments[kernel];
   buffers.erase(buffers.lower_bound(info<cl_uint>(below->clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS)), buffers.end());
-  if (name == "gaussians") buffers.erase(gaussian_boxes_argument);
+  if (name == "gaussians") state().boxes_bytes = size_of(buffers.at(gaussian_boxes_argument));
+  // By their size, because the audit's kernel gets them too, and may do so first.
+  std::erase_if(buffers, [](const auto& entry) { return size_of(entry.second) == state().boxes_bytes; });
   return buffers;
 }
 
@@ -136,6 +141,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     return below->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, wait_count, waits, event);
   };
 
+  const std::map<cl_uint, cl_mem> buffers = buffers_of(kernel, name);
   const Strike hit = strike(name, "-" + options);
   if (hit.effect == Effect::none) return run();
   if (hit.effect == Effect::error) return CL_OUT_OF_RESOURCES;
@@ -144,7 +150,6 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     cl_event gate = new_gate(queue);
     return below->clEnqueueMarkerWithWaitList(queue, 1, &gate, event);
   }
-  const std::map<cl_uint, cl_mem> buffers = buffers_of(kernel, name);
   if (hit.effect == Effect::blind) return ours ? run_blind(queue, buffers.at(report_argument), run) : run();
 
   std::mt19937_64 random(hit.seed);

@@ -110,8 +110,9 @@ class Campaign {
 
 TEST(Injection, ASampleOfFaultsChangesNoResult) {
   Campaign campaign(dense_recipe());
-  for (const Kind kind : all_kinds)
-    EXPECT_GE(std::ranges::count(campaign.rig().expected.logged, kind, &Signal::kind), 5);
+  for (const Kind kind : all_kinds) {
+    EXPECT_GE(std::ranges::count(campaign.rig().expected.logged, kind, &Signal::kind), 5) << name_of(kind);
+  }
   EXPECT_EQ(campaign.run(fused_kernels, plain_faults, 1, 7), 0);
   EXPECT_EQ(campaign.run(detectors, {{Effect::blind, Often::for_good}}, 1), 0);
   EXPECT_EQ(campaign.run(calls, at_any_rate({Effect::error}), 1, 2), 0);

@@ -27,8 +27,10 @@ Recipe dense_recipe() {
   parameters.analysis_fft_lengths = 64 + 512 + 8192;
   parameters.autocorr_fftlen = 8192;
   parameters.chirps = {{20, 8192}, {150, 64 + 512}};
-  parameters.pulse_thresh = 8;
-  parameters.triplet_thresh = 5.5;
+  parameters.autocorr_thresh = 8.5;
+  parameters.gauss_null_chi_sq_thresh = 1.4;
+  parameters.pulse_thresh = 7;
+  parameters.triplet_thresh = 5;
   return recipe;
 }
 
