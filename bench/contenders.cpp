@@ -15,8 +15,13 @@ namespace mb {
 namespace fs = std::filesystem;
 namespace {
 
+bool is_file(const fs::path& path) {
+  std::error_code no_such_name;  // a line of switches may be longer than any file's name
+  return fs::is_regular_file(path, no_such_name);
+}
+
 void require_program(const fs::path& program) {
-  if (!fs::is_regular_file(program)) throw InputError(program.string() + ": no such program; give its path");
+  if (!is_file(program)) throw InputError(program.string() + ": no such program; give its path");
 }
 
 void use_device(std::vector<std::string>& switches, int device) {
@@ -35,7 +40,7 @@ Contender parse_contender(std::string_view line, const fs::path& application) {
   Contender contender{.label = printable(trimmed(line)), .program = application, .switches = words_of(line)};
   if (contender.switches.empty() || contender.label == "defaults") {
     contender = {"defaults", application};
-  } else if (fs::is_regular_file(contender.label)) {
+  } else if (is_file(contender.label)) {
     contender = {contender.label, contender.label};
   } else if (!contender.switches.front().starts_with('-')) {
     std::istringstream stream(contender.label);
@@ -43,7 +48,7 @@ Contender parse_contender(std::string_view line, const fs::path& application) {
     std::string rest;
     stream >> std::quoted(program, contender.label.starts_with('\'') ? '\'' : '"');
     std::getline(stream, rest);
-    contender.program = program == "multibeam" && !fs::is_regular_file(program) ? application : fs::path(program);
+    contender.program = program == "multibeam" && !is_file(program) ? application : fs::path(program);
     contender.switches = words_of(rest);
   }
   require_program(contender.program);
@@ -66,9 +71,9 @@ BenchConfig read_bench_config(const fs::path& path, int device) {
       if (config.repeats == 0) pass_over("it needs a whole number from 1 up");
     } else if (words[0] == "mode") {
       pass_over("it is an option of benchMT's own");
-    } else if (fs::is_regular_file(tree / "APPS_CPU" / words[0])) {
+    } else if (is_file(tree / "APPS_CPU" / words[0])) {
       config.contenders.push_back({label, tree / "APPS_CPU" / words[0], switches});
-    } else if (fs::is_regular_file(tree / "APPS_GPU" / words[0])) {
+    } else if (is_file(tree / "APPS_GPU" / words[0])) {
       config.contenders.push_back({label, tree / "APPS_GPU" / words[0], switches});
       use_device(config.contenders.back().switches, device);
     } else {

@@ -8,6 +8,20 @@
 namespace mb {
 namespace {
 
+std::vector<cl::Platform> list_platforms() {
+  // NVIDIA's loader cuts this list apart in place. A child process would then find only its first driver.
+  char* const drivers = std::getenv("OCL_ICD_FILENAMES");
+  const std::string intact = drivers != nullptr ? drivers : "";
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error&) {
+    platforms.clear();  // how the loader says that it found no driver
+  }
+  std::ranges::copy(intact, drivers);
+  return platforms;
+}
+
 void add_devices(const cl::Platform& platform, int platform_index, std::vector<DeviceInfo>& list) {
   std::vector<cl::Device> devices;
   platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
@@ -40,12 +54,7 @@ void prepare_drivers() {
 }
 
 std::vector<DeviceInfo> list_devices() {
-  std::vector<cl::Platform> platforms;
-  try {
-    cl::Platform::get(&platforms);
-  } catch (const cl::Error&) {
-    return {};  // how the loader says that it found no driver
-  }
+  const std::vector<cl::Platform> platforms = list_platforms();
   std::vector<DeviceInfo> list;
   for (std::size_t index = 0; index < platforms.size(); ++index) {
     try {

@@ -113,8 +113,8 @@ TEST_F(Commands, BenchReadsABenchMtTree) {
 }
 
 TEST_F(Commands, BenchAndSweepRunTheRealApplication) {
-  const Outcome bench =
-      mbtool({"bench", "a.wu", "-e", "-cpu", "-e", "-cpu -nthreads 1", "--repeats", "1", "--json", "-"});
+  const std::string long_line = "-cpu" + std::string(300, ' ') + "-nthreads 1";
+  const Outcome bench = mbtool({"bench", "a.wu", "-e", "-cpu", "-e", long_line, "--repeats", "1", "--json", "-"});
   ASSERT_TRUE(bench.succeeded()) << bench.err;
   EXPECT_EQ(Json::parse(bench.out)["classes"][1]["same_bytes"], true);
 
