@@ -11,7 +11,7 @@ class Kernel {
       : program_(gpu.programs->request(recipe)),
         name_(std::move(name)),
         group_size_(group_size),
-        pace_(gpu.paces[{name_, fft_length}]) {
+        pace_(gpu.paces[{recipe.precision > gpu.tuning.precision ? name_ + " (finer)" : name_, fft_length}]) {
     pace_.ms_per_work = pace_.sampled_work = 0;  // windows differ between workunits
     gpu.used_programs.insert({fft_length, recipe.kind, recipe.precision, program_.fingerprint});
   }

@@ -106,10 +106,10 @@ class OpenClEngine : public Engine {
 
   std::vector<std::string> profile() const override {
     std::vector<std::string> lines{
-        fmt::format("{:<18}{:>8}{:>10}{:>11}{:>12}", "kernel", "fft_len", "launches", "total ms", "longest ms")};
+        fmt::format("{:<26}{:>8}{:>10}{:>11}{:>12}", "kernel", "fft_len", "launches", "total ms", "longest ms")};
     for (const auto& [kernel, pace] : gpu_->paces) {
       if (pace.launches == 0) continue;
-      lines.push_back(fmt::format("{:<18}{:>8}{:>10}{:>11.2f}{:>12.2f}", kernel.first, kernel.second, pace.launches,
+      lines.push_back(fmt::format("{:<26}{:>8}{:>10}{:>11.2f}{:>12.2f}", kernel.first, kernel.second, pace.launches,
                                   pace.total_ms, pace.longest_ms));
     }
     lines.push_back(fmt::format("Self-tests run: {}", verdicts_.trials()));
