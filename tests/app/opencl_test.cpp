@@ -24,8 +24,9 @@ using testing::Not;
 class OnPocl : public testing::Test {
  protected:
   void SetUp() override {
- compile_kernels();
- use(tiny_recipe()); }
+    compile_kernels();
+    use(tiny_recipe());
+  }
 
   void use(const Recipe& recipe) {
     const std::string workunit = make_workunit(recipe);
