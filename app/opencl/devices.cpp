@@ -63,7 +63,7 @@ std::vector<DeviceInfo> list_devices() {
       continue;  // one broken driver must not hide the others
     }
   }
-  std::ranges::stable_partition(list, &DeviceInfo::is_gpu);
+  std::stable_partition(list.begin(), list.end(), [](const DeviceInfo& device) { return device.is_gpu; });
   return list;
 }
 

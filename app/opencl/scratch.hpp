@@ -37,7 +37,7 @@ class ScratchPool {
   }
 
  private:
-  struct Slot {
+  struct Slot {  // NOLINT(bugprone-exception-escape): moving a cl::Buffer releases the old one, which may throw
     cl::Buffer buffer;
     std::size_t bytes = 0;
   };

@@ -15,7 +15,7 @@ struct Position {
   int line = 0;   ///< the spectrum, or the bin
   int step = 0;   ///< within the line
 
-  auto operator<=>(const Position&) const = default;
+  auto operator<=>(const Position&) const = default;  // NOLINT(modernize-use-nullptr): about the compiler's own code
 };
 
 /// The signals found so far. Logged ones must come in canonical order; the others may come in any.

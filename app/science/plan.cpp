@@ -27,12 +27,13 @@ double longest_pulse_fft(const Parameters& parameters) {
 /// Beyond this length a window is too short to hold a fold that could reach its limit.
 double longest_useful_pulse_fft(const Parameters& parameters) {
   const double longest = longest_pulse_fft(parameters);
-  const std::vector<int> lengths = fft_lengths(parameters);
-  for (auto length = lengths.rbegin(); length != lengths.rend(); ++length) {
-    if (*length > longest) continue;
-    const int window = round_half_up(parameters.nsamples / static_cast<double>(*length) / pulse_spans(parameters));
+  std::vector<int> lengths = fft_lengths(parameters);
+  std::ranges::reverse(lengths);
+  for (const int length : lengths) {
+    if (length > longest) continue;
+    const int window = round_half_up(parameters.nsamples / static_cast<double>(length) / pulse_spans(parameters));
     const int elements = (window / 2 + 1) / 2;
-    if (elements > 0 && fold_limit(parameters.pulse_thresh, 3, elements) <= window) return *length;
+    if (elements > 0 && fold_limit(parameters.pulse_thresh, 3, elements) <= window) return length;
   }
   return 0;
 }

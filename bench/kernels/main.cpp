@@ -2,7 +2,6 @@
 // Its counters are microseconds on the device for one pair of 1,048,576 samples.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -23,7 +22,8 @@ Subject subject_of(double angle_range, int fft_length, std::size_t most_pairs) {
   return {parameters, noise, plan};
 }
 
-void time_kernels(benchmark::State& state, Tuning tuning, double angle_range, int fft_length) {
+void kernels(benchmark::State& state, Tuning tuning, double angle_range) {
+  const int fft_length = static_cast<int>(state.range());
   const DeviceInfo device = list_devices().at(0);
   tuning.cache_folder = user_cache_folder();
   tuning.time_every_launch = true;
@@ -45,31 +45,19 @@ void time_kernels(benchmark::State& state, Tuning tuning, double angle_range, in
   state.SetItemsProcessed(state.iterations() * slab.end);
 }
 
-void register_all() {
-  const std::pair<const char*, Tuning> shapes[]{{"default", {}},
-                                                {"portable", {.portable = true}},
-                                                {"full", {.precision = Precision::full}},
-                                                {"clfft", {.fft = FftSource::clfft}}};
-  for (const auto& [shape, tuning] : shapes) {
-    for (const double angle_range : {tracking_angle_range, drifting_angle_range}) {
-      for (int length = 8; length <= standard_samples / 8; length *= 2) {
-        const char* motion = angle_range == tracking_angle_range ? "tracking" : "drifting";
-        const std::string name = fmt::format("{}/{}/{}", shape, motion, length);
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
-        benchmark::RegisterBenchmark(name.c_str(), time_kernels, tuning, angle_range, length)
-            ->UseRealTime()
-            ->Unit(benchmark::kMillisecond);
-      }
-    }
-  }
+void every_length(benchmark::internal::Benchmark* benchmark) {
+  benchmark->RangeMultiplier(2)->Range(8, standard_samples / 8)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
+
+BENCHMARK_CAPTURE(kernels, default_tracking, Tuning{}, tracking_angle_range)->Apply(every_length);
+BENCHMARK_CAPTURE(kernels, default_drifting, Tuning{}, drifting_angle_range)->Apply(every_length);
+BENCHMARK_CAPTURE(kernels, portable_tracking, Tuning{.portable = true}, tracking_angle_range)->Apply(every_length);
+BENCHMARK_CAPTURE(kernels, portable_drifting, Tuning{.portable = true}, drifting_angle_range)->Apply(every_length);
+BENCHMARK_CAPTURE(kernels, full_drifting, Tuning{.precision = Precision::full}, drifting_angle_range)
+    ->Apply(every_length);
+BENCHMARK_CAPTURE(kernels, clfft_drifting, Tuning{.fft = FftSource::clfft}, drifting_angle_range)->Apply(every_length);
 
 }  // namespace
 }  // namespace mb
 
-int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  mb::register_all();
-  benchmark::RunSpecifiedBenchmarks();
-}
+BENCHMARK_MAIN();

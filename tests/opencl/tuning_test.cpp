@@ -16,7 +16,7 @@
 namespace mb::test {
 namespace {
 
-struct Launch {
+struct Launch {  // NOLINT(bugprone-exception-escape): moving a cl::Event releases the old one, which may throw
   std::string kernel;
   std::size_t groups;
   std::size_t group_size;

@@ -123,8 +123,8 @@ Borderline borderline_autocorrelations(int fft_length, const Interference& inter
     // A much stronger tone would itself be an autocorrelation at every delay.
     scene.power(s, scene.random_below(fft_length)) += std::min<float>(interference.tone, fft_length / 50.F);
     std::vector<float> noise(scene.spectrum(s).begin(), scene.spectrum(s).end());
-    std::vector<float> ripple;
-    for (int k = 0; k < fft_length; ++k) ripple.push_back(std::cos(std::numbers::pi * delay * (k + 0.5) / fft_length));
+    std::vector<float> ripple(fft_length);
+    for (int k = 0; k < fft_length; ++k) ripple[k] = std::cos(std::numbers::pi * delay * (k + 0.5) / fft_length);
     planted += plant_barely(1, [&](float depth) {
       for (int k = 0; k < fft_length; ++k)
         scene.power(s, k) = noise[k] * (1 + depth * ripple[k]) * (s == 1 ? interference.burst : 1);
@@ -201,8 +201,8 @@ Borderline borderline_pulses(int length, const Interference& interference, unsig
     const Chain chain = layout.chain(number);
     const int size = chain.elements(level);
     const int phase = scene.edge_or_any({0, size / 2, size - 1}, 0, size - 1);
-    std::vector<int> elements;
-    for (int m = 0; m < chain.n; ++m) elements.push_back(phase + chain.row_start(m));
+    std::vector<int> elements(chain.n);
+    for (int m = 0; m < chain.n; ++m) elements[m] = phase + chain.row_start(m);
     for (int before = 0; before < level; ++before) {
       for (int i = 0; i < chain.n << before; ++i) elements.push_back(elements[i] + (chain.elements(before) + 1) / 2);
     }
