@@ -125,6 +125,8 @@ void PulseStage::run(const Batch& batch) {
                        fft_length_ == fft_lengths(workspace_.subject.parameters).front();
   workspace_.pacer.run(batch.queue, kernel_, groups * folds_.slices, 1.0 / folds_.slices,
                        longest ? workspace_.gpu.tuning.pulse_launches : 1);
+  // Marked chains were confirmed from the powers. If those were wiped meanwhile, this distrusts their windows.
+  if (quantiser_) workspace_.pacer.run(batch.queue, *quantiser_, groups);
 }
 
 }  // namespace mb
