@@ -14,6 +14,19 @@ constexpr double energy_tolerance = 0.01;  // half precision is off by up to 0.3
 
 }  // namespace
 
+std::map<int, Pair> searches_by_length(const Plan& plan) {
+  std::array<Pair, 32> by_logarithm{};
+  for (const Pair& pair : plan.pairs) {
+    Pair& all = by_logarithm[log2_of(pair.fft_length)];
+    all = {0, pair.fft_length, all.gaussians || pair.gaussians, all.pulses || pair.pulses};
+  }
+  std::map<int, Pair> searches;
+  for (const Pair& all : by_logarithm) {
+    if (all.fft_length != 0) searches[all.fft_length] = all;
+  }
+  return searches;
+}
+
 std::vector<Job> jobs_of(const Plan& plan, Slab slab) {
   // By the logarithm of the FFT length, and the pulses flag.
   std::array<std::vector<Job>, 64> kinds;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct Job {
   Pair searches;
   std::array<int, 2> pairs{-1, -1};  ///< indices into the plan, by sign
 };
+
+/// For each FFT length of the plan, the flags that any of its pairs has.
+std::map<int, Pair> searches_by_length(const Plan& plan);
 
 /// The slab's jobs, by falling FFT length, and with equal flags side by side.
 std::vector<Job> jobs_of(const Plan& plan, Slab slab);

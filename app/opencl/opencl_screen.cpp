@@ -22,13 +22,11 @@ std::string summary_of(Slab slab, const Screening& screening, double seconds) {
 }  // namespace
 
 OpenClScreen::OpenClScreen(Gpu& gpu, const Subject& subject, Precision precision, FftSource fft, Brake& brake)
-    : workspace_(gpu, subject, brake), precision_(precision), fft_(fft) {
-  for (const Pair& pair : subject.plan.pairs) {
-    Pair& searches = searches_.try_emplace(pair.fft_length, pair).first->second;
-    searches.pulses |= pair.pulses;
-    if (pair.gaussians && !gaussians_) gaussians_.emplace(workspace_);
+    : workspace_(gpu, subject, brake), precision_(precision), fft_(fft), searches_(searches_by_length(subject.plan)) {
+  for (const auto& [length, searches] : searches_) {
+    if (searches.gaussians && !gaussians_) gaussians_.emplace(workspace_);
+    pipeline(length, precision_);
   }
-  for (const auto& [length, searches] : searches_) pipeline(length, precision_);
   // Ordinary workunits refine their autocorrelations, so that program is built with the others.
   if (searches_.contains(subject.parameters.autocorr_fftlen))
     refiner_ = &pipeline(subject.parameters.autocorr_fftlen, Precision::full);

@@ -38,7 +38,7 @@ class OpenClScreen : public Screen {
   Precision precision_;
   FftSource fft_;
   std::optional<GaussianTables> gaussians_;
-  std::map<int, Pair> searches_;  ///< for each FFT length, the flags that any of its pairs has
+  std::map<int, Pair> searches_;  ///< by FFT length
   std::map<std::pair<int, Precision>, Pipeline> pipelines_;
   Pipeline* refiner_ = nullptr;
   std::size_t job_capacity_ = 0;

@@ -20,7 +20,6 @@ class Pacer {
   ~Pacer();
 
   /// With two queues, one fills the gaps that the other's small launches leave.
-  int queue_count() const { return static_cast<int>(lanes_.size()); }
   int idlest_queue() const;
   cl::CommandQueue& queue(int index) { return lanes_[index].queue; }
 

@@ -37,17 +37,11 @@ Tuning tuning_for(const Decoy& decoy, Tuning tuning) {
 
 std::map<int, DecoyShape> decoy_shapes(const Subject& subject, const Gpu& gpu) {
   const Parameters& parameters = subject.parameters;
-  std::array<Pair, 32> searches{};  // by the logarithm of the length
-  for (const Pair& pair : subject.plan.pairs) {
-    Pair& all = searches[log2_of(pair.fft_length)];
-    all = {0, pair.fft_length, all.gaussians || pair.gaussians, all.pulses || pair.pulses};
-  }
   std::map<int, DecoyShape> shapes;
-  for (const Pair& all : searches) {
-    if (all.fft_length == 0) continue;
-    DecoyShape& shape = shapes[all.fft_length] = {all.fft_length, 0, parameters.gauss_pot_length};
+  for (const auto& [length, all] : searches_by_length(subject.plan)) {
+    DecoyShape& shape = shapes[length] = {length, 0, parameters.gauss_pot_length};
     for (const Kind kind : all_kinds) shape.searched[kind] = is_searched(parameters, all, kind);
-    if (all.pulses) shape.window = window_like(windows_of(parameters, all.fft_length).length, gpu);
+    if (all.pulses) shape.window = window_like(windows_of(parameters, length).length, gpu);
     shape.searched[Kind::pulse] = shape.window > 0;
     if (shape.window == 0) shape.window = shape.searched[Kind::triplet] ? triplet_window : 1;
   }
