@@ -46,7 +46,8 @@ void check_observation(const Observation& observation) {
   within("--max-signals", observation.max_signals, 1, 100'000, "signals");
 }
 
-Parameters observation_parameters(const Observation& observation, int nsamples, double sample_rate) {
+Parameters observation_parameters(const Observation& observation, int nsamples, double sample_rate,
+                                  double false_share) {
   const Parameters standard = standard_parameters(standard_samples, 0);
   Parameters p = standard_parameters(nsamples, 0);
   p.sample_rate = sample_rate;
@@ -71,7 +72,7 @@ Parameters observation_parameters(const Observation& observation, int nsamples, 
   if (observation.chirp_limit) p.chirps = {{*observation.chirp_limit, p.analysis_fft_lengths}};
 
   check_parameters(p);
-  set_thresholds(p, false_signals);
+  set_thresholds(p, false_share * false_signals);
   return p;
 }
 

@@ -19,8 +19,10 @@ struct Observation {
 /// Throws an InputError that names the option.
 void check_observation(const Observation& observation);
 
-/// The header of every workunit of one size, but for its time and frequency. Throws InputError.
-Parameters observation_parameters(const Observation& observation, int nsamples, double sample_rate);
+/// The header of every workunit of one size, but for its time and frequency. Noise gives it `false_share` of
+/// the usual false signals. Throws InputError.
+Parameters observation_parameters(const Observation& observation, int nsamples, double sample_rate,
+                                  double false_share = 1);
 
 /// Both times are seconds since 1970. Throws InputError.
 void place_workunit(Parameters& parameters, const Observation& observation, double frequency, double start,

@@ -20,8 +20,6 @@ namespace mb {
 namespace {
 
 constexpr int bits_per_sample = 8;
-/// The end of a stretch gets workunits of its own unless it is under this part of the ones before.
-constexpr int negligible_end = 8;
 /// The share of the time that goes into writing workunits rather than filtering, for the progress bar.
 constexpr double writing_share = 0.5;
 
@@ -116,25 +114,23 @@ class Splitter {
 
     const std::uint64_t frames = store.frames();
     const std::uint64_t size = std::min<std::uint64_t>(std::bit_floor(frames), standard_samples);
-    std::uint64_t left = frames;
-    if (size >= min_samples) {
-      if (size < standard_samples) write_workunits(stretch, channels, store, size, size);
-      left = frames % size;
-      if (left >= size / negligible_end) {
-        // They end where the stretch ends, and overlap the ones before.
-        write_workunits(stretch, channels, store, frames, std::max<int>(std::bit_ceil(left), min_samples));
-        left = 0;
-      }
+    if (size < min_samples) {
+      summary_.seconds_left_out += frames / layout_.channel_rate();
+      return;
     }
-    summary_.seconds_left_out += left / layout_.channel_rate();
+    if (size < standard_samples) write_workunits(stretch, channels, store, size, size);
+    if (frames % size == 0) return;
+    // The last ones end where the stretch ends, and overlap the ones before.
+    const int last_size = std::max<int>(std::bit_ceil(frames % size), min_samples);
+    write_workunits(stretch, channels, store, frames, last_size, static_cast<double>(last_size) / size);
   }
 
-  /// One for each channel, of the `size` frames before `end`.
+  /// One for each channel, of the `size` frames before `end`, with that share of the usual false signals.
   void write_workunits(const Stretch& stretch, Channels channels, const ChannelStore& store, std::uint64_t end,
-                       int size) {
-    if (!parameters_.contains(size))
-      parameters_[size] = observation_parameters(settings_.observation, size, layout_.channel_rate());
-    Parameters& parameters = parameters_[size];
+                       int size, double false_share = 1) {
+    const auto [known, is_new] = parameters_.try_emplace({size, false_share});
+    Parameters& parameters = known->second;
+    if (is_new) parameters = observation_parameters(settings_.observation, size, layout_.channel_rate(), false_share);
     const double start = stretch.start + bank_.delay() + (end - size) / layout_.channel_rate();
     const std::string prefix = fmt::format("{}_{}_{}", settings_.name, format_compact_time(start), ++batches_);
     std::vector<Sample> samples(size);
@@ -176,7 +172,7 @@ class Splitter {
   ChannelLayout layout_;
   FilterBank bank_;
   SplitSummary summary_;
-  std::map<int, Parameters> parameters_;  ///< by size
+  std::map<std::pair<int, double>, Parameters> parameters_;  ///< by size and share of false signals
   std::vector<Sample> buffer_ = std::vector<Sample>(1 << 16);
   std::uint64_t position_ = 0;  ///< samples read
   std::uint64_t written_ = 0;   ///< of those, in workunits

@@ -34,7 +34,7 @@ struct SplitSummary {
   int workunits = 0;
   int silent = 0;  ///< workunits that were not written, as all of their samples are 0
   double seconds_read = 0;
-  double seconds_left_out = 0;  ///< ends of stretches that are too short for a workunit
+  double seconds_left_out = 0;  ///< stretches that are too short for a workunit
 };
 
 /// Is told the samples that are dealt with, and the workunits written.

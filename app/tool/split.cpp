@@ -44,8 +44,9 @@ void run_split(SplitOptions options) {
   fmt::print("Wrote {} workunits of {:.0f} Hz each into {}.\n", summary.workunits, summary.layout.channel_rate(),
              options.folder);
   if (summary.silent > 0) fmt::print("Left out {} workunits that are silent.\n", summary.silent);
-  if (summary.seconds_left_out >= 0.05)
-    fmt::print("Left out {:.1f} s at the end, too little for further workunits.\n", summary.seconds_left_out);
+  if (summary.seconds_left_out > 0)
+    fmt::print("Left out {:.3g} s in pieces that retunes or gaps cut too short for a workunit.\n",
+               summary.seconds_left_out);
 }
 
 /// An option whose text `parse` turns into the value.

@@ -142,8 +142,10 @@ TEST_P(RecordingToReport, SignalsComeBackAndNoiseGivesFew) {
   expect_tone({}, report);
   expect_pulses({}, report);
   const Json quiet = findings({.empty = true}, GetParam(), more);
-  EXPECT_EQ(quiet.at("results").size(), 5U);
-  EXPECT_LE(quiet.at("signals").size(), 2 * quiet.at("results").size());
+  // Each channel has one workunit, and a short one for the end that adds few false signals.
+  constexpr std::size_t channels = 5;
+  EXPECT_EQ(quiet.at("results").size(), 2 * channels);
+  EXPECT_LE(quiet.at("signals").size(), 2 * channels);
 }
 
 INSTANTIATE_TEST_SUITE_P(, RecordingToReport,
@@ -155,7 +157,7 @@ TEST_F(RecordingToReport, AToneAtTheEdgeBetweenTwoWorkunitsOfAWideBandIsFound) {
   const double edge = layout.offset(80) + layout.spacing() / 2;
   const Sky sky{.rate = 1'024'000, .seconds = 6.6, .tone = edge - 7 * 2.75, .drift = 7, .pulses = edge + 5000};
   const Json report = findings(sky, "cu8", {"--band", fmt::format("+{}:{}", edge - 1000, edge + 1000)});
-  EXPECT_EQ(report.at("results").size(), 2U);
+  EXPECT_EQ(report.at("results").size(), 4U);
   expect_tone(sky, report);
   expect_pulses(sky, report);
 }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "formats/workunit.hpp"
 #include "recordings/channel_store.hpp"
 #include "recordings/splitter.hpp"
@@ -137,17 +139,36 @@ TEST_F(Splitting, ALongRecordingGetsStandardWorkunitsAndOneForItsEnd) {
                                      workunit(1e9, 203.5008, 262144)));
 }
 
+TEST_F(Splitting, EverySampleIsInAWorkunitWhateverTheLength) {
+  constexpr double rate = 10e3;
+  std::mt19937 random(1);
+  std::vector lengths{4096, 4097, 8191, 65536, 65537};
+  for (int i = 0; i < 10; ++i) lengths.push_back(4096 + static_cast<int>(random() % 100'000));
+  for (const int length : lengths) {
+    std::filesystem::remove_all(folder.path());
+    split(test::receiver_noise(length, 1), rate);
+    long covered = 0;
+    for (const auto& [frequency, start, size] : written()) {
+      ASSERT_LE(std::lround(start * rate), covered) << length;
+      covered = std::lround(start * rate) + size;
+    }
+    EXPECT_EQ(covered, length);
+  }
+}
+
 TEST_F(Splitting, ARetuneStartsNewWorkunits) {
   const SplitSummary summary =
       split(test::receiver_noise(30'000, 1), 10e3, {{1000, 1e9, 0}, {10'000, 2e9, 50}, {11'000, 3e9, 60}});
-  EXPECT_THAT(written(), ElementsAre(workunit(1e9, 0, 8192), workunit(3e9, 60, 16384), workunit(3e9, 61.4904, 4096)));
-  EXPECT_NEAR(summary.seconds_left_out, 0.1808, 1e-9);
+  EXPECT_THAT(written(), ElementsAre(workunit(1e9, 0, 8192), workunit(1e9, 0.4904, 4096), workunit(3e9, 60, 16384),
+                                     workunit(3e9, 61.4904, 4096)));
+  EXPECT_NEAR(summary.seconds_left_out, 0.1, 1e-9);
 }
 
 TEST_F(Splitting, ABandPicksTheChannelsThatTouchIt) {
   settings.band = Band{1e9 + 4000, 1e9 + 10'000};
   split(test::receiver_noise(17'000, 1), 48e3);
-  EXPECT_THAT(written(), ElementsAre(workunit(1e9, 0.0025, 4096), workunit(1e9 + 9600, 0.0025, 4096)));
+  EXPECT_THAT(written(), ElementsAre(workunit(1e9, 0.0025, 4096), workunit(1e9, 0.0104, 4096),
+                                     workunit(1e9 + 9600, 0.0025, 4096), workunit(1e9 + 9600, 0.0104, 4096)));
 }
 
 TEST_F(Splitting, WhatGivesNoWorkunitIsRefusedByName) {
