@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <system_error>
 
 #include "boinc/client.hpp"
@@ -73,6 +74,8 @@ class Batch {
         return fail(error, status::device_unusable);
       }
     }
+    if (worst == status::cannot_write) return worst;
+    while (!finished_.empty()) forget(*finished_.begin());
     return worst;
   }
 
@@ -85,14 +88,22 @@ class Batch {
     if (is_folder(files.workunit)) throw InputError(files.workunit.string() + ": the folder holds no .wu file");
     const Task task = loading.get();
     claim_result(files);
+    forget(files.checkpoint);  // a workunit that is named twice is searched twice
 
     const std::string label = files.workunit.filename();
     console_.begin_progress(files_.size() > 1 ? fmt::format("{}/{} {}", i + 1, files_.size(), label) : label);
     const Findings findings = runner_.search(task);
     console_.end_progress();
     console_.print(signal_list(files.workunit.string(), findings, task.subject.parameters));
-    runner_.deliver(task, findings);
+    const bool more_follow = i + 1 < files_.size();
+    runner_.deliver(task, findings, more_follow);
+    if (more_follow && runner_.checkpointer().save()) finished_.insert(files.checkpoint);
     console_.print(fmt::format("Result: {}\n", printable(files.result.string())));
+  }
+
+  void forget(const fs::path& checkpoint) {
+    std::error_code absent;
+    if (const auto kept = finished_.extract(checkpoint)) fs::remove(kept.value(), absent);
   }
 
   // Before the search, so that no work is done in vain.
@@ -124,6 +135,8 @@ class Batch {
   std::vector<TaskFiles> files_;
   std::future<Task> next_;
   std::map<fs::path, fs::path> claims_;  ///< each result's workunit
+  /// Checkpoints of finished workunits. They stay until the end, so that a stopped run does not search those again.
+  std::set<fs::path> finished_;
 };
 
 }  // namespace

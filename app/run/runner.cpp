@@ -136,7 +136,7 @@ Findings Runner::search(const Task& task) {
   }
 }
 
-void Runner::deliver(const Task& task, const Findings& findings) {
+void Runner::deliver(const Task& task, const Findings& findings, bool may_be_repeated) {
   const Stopwatch watch;
   const std::lock_guard lock(delivering_);
   try {
@@ -145,8 +145,7 @@ void Runner::deliver(const Task& task, const Findings& findings) {
     checkpointer_.save();
     throw;
   }
-  // A client may still stop the task before it has reported its end, and clears the slot afterwards.
-  if (!surroundings_.under_client) checkpointer_.discard();
+  if (!may_be_repeated) checkpointer_.discard();
   if (hardware_->settings.profile) report_times(task, watch.seconds());
 }
 

@@ -65,8 +65,9 @@ class Runner {
 
   /// Goes on from the task's checkpoint, if it has one. Throws DeviceUnusable or Stopped.
   Findings search(const Task& task);
-  /// Writes the result. If it cannot, it checkpoints and throws std::system_error.
-  void deliver(const Task& task, const Findings& findings);
+  /// Writes the result, and discards the checkpoint unless the run may yet be stopped and repeated. If it cannot write,
+  /// it checkpoints and throws std::system_error.
+  void deliver(const Task& task, const Findings& findings, bool may_be_repeated);
   /// Gives the device up, for other tasks.
   void release_hardware() { hardware_.reset(); }
 

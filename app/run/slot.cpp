@@ -74,7 +74,8 @@ class Slot {
   void deliver(const Task& task, const Findings& findings) {
     for (bool first = true;; first = false) {
       try {
-        return runner_.deliver(task, findings);
+        // A client may still stop the task before it has reported its end, and clears the slot afterwards.
+        return runner_.deliver(task, findings, client_.present());
       } catch (const std::system_error& error) {
         if (!client_.present() || runner_.checkpointer().save()) throw;
         if (first) console_.vital(verbosity::always, fmt::format("Waiting for the disk: {}", error.what()));

@@ -112,6 +112,33 @@ TEST_F(Multibeam, CtrlCLeavesACheckpointForEachWorkunit) {
   EXPECT_TRUE(fs::exists(folder / "b.state.sah"));
 }
 
+TEST_F(Multibeam, AStoppedBatchSearchesNoFinishedWorkunitAgain) {
+  const std::string first = add("in/a.wu");
+  const std::string overflowing = add("in/b.wu", overflow_recipe());
+  add("in/c.wu", lengthy_recipe());
+  const auto resumed_at_the_end = [](const Outcome& outcome) {
+    return std::ranges::count(lines_of(outcome.err), "Restarted at 100.00 percent.");
+  };
+  for (const int signal : {SIGINT, SIGKILL}) {
+    ASSERT_EQ(interrupt("in -o out", "out/c.state.sah", signal).signal, signal);
+    EXPECT_EQ(resumed_at_the_end(run("in -o out")), 2);
+    EXPECT_EQ(contents(folder / "out/a.result.sah"), expected_result(first));
+    EXPECT_EQ(contents(folder / "out/b.result.sah"), expected_result(overflowing));
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder / "out"), {}), 3);
+  }
+  EXPECT_EQ(resumed_at_the_end(run("in/a.wu in/a.wu missing.wu -o out")), 0);
+  EXPECT_FALSE(fs::exists(folder / "out/a.state.sah"));
+}
+
+TEST_F(Multibeam, ABatchThatCannotWriteAResultKeepsAllOfItsWork) {
+  add("a.wu");
+  add("b.wu", tiny_recipe(2));
+  fs::create_symlink("/dev/full", folder / "b.result.sah");
+  EXPECT_EQ(run("a.wu b.wu").status, 2);
+  fs::remove(folder / "b.result.sah");
+  EXPECT_THAT(lines_of(run("a.wu b.wu").err), testing::Contains("Restarted at 100.00 percent.").Times(2));
+}
+
 TEST_F(Multibeam, ADamagedOrForeignCheckpointIsSetAside) {
   add("work_unit.sah", lengthy_recipe());
   interrupt("", "state.sah", SIGINT);
