@@ -26,6 +26,7 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 include(cmake/Multibeam.cmake)
 
+add_subdirectory(app/system)
 add_subdirectory(app/science)
 add_subdirectory(app/formats)
 add_subdirectory(app/synthesis)

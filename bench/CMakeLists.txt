@@ -1,6 +1,6 @@
 # Apart from the rest, because tests run programs with it.
 add_library(process STATIC process.cpp scratch_folder.cpp)
-target_link_libraries(process PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(process PUBLIC system)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(process|scratch_folder)\\.cpp$")

@@ -8,23 +8,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstring>
 #include <string_view>
 #include <system_error>
 
+#include "system/operating_system.hpp"
+
 namespace mb {
 namespace {
-
-constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
-
-bool interrupted() {
-  sigset_t pending;
-  sigpending(&pending);
-  return std::ranges::any_of(interrupts, [&](int signal) { return sigismember(&pending, signal) == 1; });
-}
 
 // Unlike a pipe, a file never makes the child wait for us.
 std::FILE* capture_file() {
@@ -92,11 +85,11 @@ pid_t spawn(const Command& command, int out, int err) {
 }
 
 // Leaves the child unreaped, so that its id cannot go to another process before its group has been killed.
-double time_of_end(pid_t id) {
+double seconds_until_end(pid_t id, Stopwatch age) {
   siginfo_t info{};
   while (waitid(P_PID, id, &info, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
   }
-  return monotonic_seconds();
+  return age.seconds();
 }
 
 double seconds_of(timeval time) { return time.tv_sec + time.tv_usec * 1e-6; }
@@ -110,9 +103,8 @@ std::string Outcome::ending() const {
 
 Process::Process(const Command& command)
     : out_(capture_file()), err_(capture_file()), timeout_seconds_(command.timeout_seconds) {
-  start_ = monotonic_seconds();
   id_ = spawn(command, fileno(out_.get()), fileno(err_.get()));
-  end_ = std::async(std::launch::async, time_of_end, id_);
+  end_ = std::async(std::launch::async, seconds_until_end, id_, age_);
 }
 
 Process::~Process() {
@@ -131,8 +123,8 @@ Outcome Process::wait() {
   if (outcome_) return *outcome_;
   bool late = false;
   for (bool ended = false; !ended && !late;) {
-    if (interrupted()) throw Interrupted();
-    const double left = start_ + timeout_seconds_ - monotonic_seconds();
+    if (pending_stop_signal() != 0) throw Interrupted();
+    const double left = timeout_seconds_ - age_.seconds();
     ended = ends_within(std::clamp(left, 0.0, 0.1));
     late = !ended && left <= 0;
   }
@@ -147,7 +139,7 @@ Outcome Process::collect() {
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);  // it may have left its group
   Outcome outcome;
-  outcome.wall_seconds = end_.get() - start_;
+  outcome.wall_seconds = end_.get();
   int status = 0;
   rusage usage{};
   if (wait4(id_, &status, 0, &usage) != id_) return outcome;
@@ -156,21 +148,6 @@ Outcome Process::collect() {
   outcome.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
   outcome.peak_memory_bytes = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
   return outcome;
-}
-
-void defer_interrupts() {
-  sigset_t set;
-  sigemptyset(&set);
-  for (const int signal : interrupts) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&set, signal);  // as under nohup
-  }
-  pthread_sigmask(SIG_BLOCK, &set, nullptr);
-}
-
-double monotonic_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 std::filesystem::path own_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }

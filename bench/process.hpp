@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "system/stopwatch.hpp"
+
 namespace mb {
 
 /// A program to run. No shell reads any part of it.
@@ -66,7 +68,7 @@ class Process {
   File out_;
   File err_;
   int id_ = 0;
-  double start_ = 0;
+  Stopwatch age_;
   double timeout_seconds_;
   std::shared_future<double> end_;
   std::optional<Outcome> outcome_;
@@ -74,16 +76,10 @@ class Process {
 
 inline Outcome run_process(const Command& command) { return Process(command).wait(); }
 
+/// A signal that `hold_stop_signals` holds has come. Unwinding kills the children and removes scratch files.
 struct Interrupted : std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
-
-/// From now on Ctrl-C, a hang-up or SIGTERM makes Process::wait throw Interrupted, so that children are killed and
-/// scratch files removed. Call it before starting any thread.
-void defer_interrupts();
-
-/// Seconds on a clock that never jumps.
-double monotonic_seconds();
 
 /// The folder of the running executable.
 std::filesystem::path own_folder();

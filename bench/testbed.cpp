@@ -1,7 +1,5 @@
 #include "bench/testbed.hpp"
 
-#include "bench/process.hpp"
-
 namespace mb {
 
 ProgramTestbed::ProgramTestbed(Contender application, std::vector<Workload> jobs)
@@ -17,7 +15,5 @@ Run ProgramTestbed::run(const Line& line, std::size_t job, double timeout_second
   for (const std::string& word : line.words()) contender.switches.push_back(word);
   return runner_.run(contender, jobs_[job], timeout_seconds);
 }
-
-double ProgramTestbed::now() const { return monotonic_seconds(); }
 
 }  // namespace mb

@@ -2,6 +2,7 @@
 
 #include "bench/line.hpp"
 #include "bench/runner.hpp"
+#include "system/stopwatch.hpp"
 
 namespace mb {
 
@@ -27,12 +28,13 @@ class ProgramTestbed : public Testbed {
   const std::vector<Workload>& jobs() const override { return jobs_; }
   bool resize(double size) override;
   Run run(const Line& line, std::size_t job, double timeout_seconds) override;
-  double now() const override;
+  double now() const override { return age_.seconds(); }
 
  private:
   Contender application_;
   std::vector<Workload> jobs_;
   bool standard_;
+  Stopwatch age_;
   AppRunner runner_{AppRunner::Profiles::hidden};
 };
 

@@ -1,2 +1,2 @@
 find_package(pugixml REQUIRED)
-multibeam_library(formats science pugixml::pugixml PkgConfig::XXHASH)
+multibeam_library(formats science system pugixml::pugixml PkgConfig::XXHASH)

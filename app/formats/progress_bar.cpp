@@ -1,13 +1,13 @@
 #include "formats/progress_bar.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "formats/text.hpp"
+#include "system/operating_system.hpp"
 
 namespace mb {
 namespace {
@@ -19,28 +19,28 @@ constexpr std::string_view erase_line = "\r\033[K";
 }  // namespace
 
 ProgressBar::ProgressBar(std::string_view label)
-    : label_(printable(shortened(label, longest_label))), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : label_(printable(shortened(label, longest_label))), on_terminal_(stderr_is_terminal()) {}
 
 void ProgressBar::update(double fraction) {
-  if (!started_at_) {
-    started_at_ = Clock::now();
+  if (!since_start_) {
+    since_start_.emplace();
     first_fraction_ = fraction;
   }
-  const double seconds = std::chrono::duration<double>(Clock::now() - *started_at_).count();
+  const double seconds = since_start_->seconds();
   std::optional<double> left;
   if (fraction > first_fraction_ && seconds > 0.3) left = seconds * (1 - fraction) / (fraction - first_fraction_);
   update(format_progress(fraction, left));
 }
 
 void ProgressBar::update(std::string_view status) {
-  if (!on_terminal_ || (drawn_at_ && Clock::now() - *drawn_at_ < std::chrono::milliseconds(100))) return;
+  if (!on_terminal_ || (since_drawing_ && since_drawing_->seconds() < 0.1)) return;
   std::fputs(fmt::format("{}{} {}", erase_line, label_, status).c_str(), stderr);
-  drawn_at_ = Clock::now();
+  since_drawing_.emplace();
 }
 
 void ProgressBar::clear() {
-  if (drawn_at_) std::fputs(erase_line.data(), stderr);
-  drawn_at_.reset();
+  if (since_drawing_) std::fputs(erase_line.data(), stderr);
+  since_drawing_.reset();
 }
 
 std::string format_progress(double fraction, std::optional<double> seconds_left) {

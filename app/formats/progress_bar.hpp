@@ -1,9 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "system/stopwatch.hpp"
 
 namespace mb {
 
@@ -23,12 +24,10 @@ class ProgressBar {
   void clear();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::string label_;
   bool on_terminal_;
-  std::optional<Clock::time_point> drawn_at_;
-  std::optional<Clock::time_point> started_at_;
+  std::optional<Stopwatch> since_drawing_;
+  std::optional<Stopwatch> since_start_;
   double first_fraction_ = 0;
 };
 

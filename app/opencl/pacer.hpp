@@ -5,7 +5,7 @@
 
 #include "opencl/kernel.hpp"
 #include "search/brake.hpp"
-#include "search/stopwatch.hpp"
+#include "system/stopwatch.hpp"
 
 namespace mb {
 

@@ -9,7 +9,7 @@
 #include "opencl/margins.hpp"
 #include "opencl/report.hpp"
 #include "search/screen.hpp"
-#include "search/stopwatch.hpp"
+#include "system/stopwatch.hpp"
 
 namespace mb {
 namespace {

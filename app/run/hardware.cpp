@@ -8,7 +8,7 @@
 #include "opencl/opencl_engine.hpp"
 #include "run/instance_locks.hpp"
 #include "run/lines.hpp"
-#include "search/stopwatch.hpp"
+#include "system/stopwatch.hpp"
 
 namespace mb {
 namespace {

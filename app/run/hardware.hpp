@@ -7,9 +7,9 @@
 
 #include "boinc/assignment.hpp"
 #include "config/sources.hpp"
-#include "run/operating_system.hpp"
 #include "search/notes.hpp"
 #include "search/screen.hpp"
+#include "system/operating_system.hpp"
 
 namespace mb {
 

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "config/settings.hpp"
-#include "run/operating_system.hpp"
 #include "search/brake.hpp"
 #include "search/notes.hpp"
+#include "system/operating_system.hpp"
 
 namespace mb {
 

@@ -57,7 +57,7 @@ int Runner::supervise(const std::function<int()>& work, const std::function<void
   Stopwatch since_checkpoint;
   const auto tick = [this] { return std::chrono::duration<double>(std::clamp(checkpoint_seconds_.load(), 0.01, 0.1)); };
   while (worker.wait_for(tick()) != std::future_status::ready) {
-    if (const int signal = take_stop_signal()) {
+    if (const int signal = pending_stop_signal()) {
       const bool saved = halt();
       console_.end_progress();
       if (saved && checkpointer_.fraction() > 0) {

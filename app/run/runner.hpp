@@ -11,7 +11,7 @@
 #include "run/checkpointer.hpp"
 #include "run/console.hpp"
 #include "run/hardware.hpp"
-#include "search/stopwatch.hpp"
+#include "system/stopwatch.hpp"
 
 namespace mb {
 

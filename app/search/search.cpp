@@ -10,8 +10,8 @@
 #include "search/ladder.hpp"
 #include "search/settle.hpp"
 #include "search/slicer.hpp"
-#include "search/stopwatch.hpp"
 #include "search/watchdog.hpp"
+#include "system/stopwatch.hpp"
 
 namespace mb {
 namespace {

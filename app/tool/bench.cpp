@@ -6,6 +6,7 @@
 #include "bench/process.hpp"
 #include "formats/text.hpp"
 #include "page/output.hpp"
+#include "system/operating_system.hpp"
 #include "tool/commands.hpp"
 
 namespace mb {
@@ -46,7 +47,7 @@ Benchmark benchmark_of(BenchOptions options) {
 }
 
 bool run_bench(const BenchOptions& options) {
-  defer_interrupts();
+  hold_stop_signals();
   check_outputs({options.csv, options.json});
   const Benchmark benchmark = benchmark_of(options);
   const Scores scores = run_benchmark(benchmark);

@@ -8,6 +8,7 @@
 #include "formats/text.hpp"
 #include "science/geometry.hpp"
 #include "synthesis/recipe.hpp"
+#include "system/operating_system.hpp"
 #include "tool/commands.hpp"
 #include "tool/plant_text.hpp"
 
@@ -34,7 +35,7 @@ void run_demo(const DemoOptions& options) {
 
   Command command{{own_folder() / "multibeam", workunit, "-o", result}};
   command.arguments.insert(command.arguments.end(), options.switches.begin(), options.switches.end());
-  defer_interrupts();
+  hold_stop_signals();
   const Outcome outcome = run_process(command);
   if (!outcome.succeeded()) {
     fmt::print(stderr, "{}", outcome.err);

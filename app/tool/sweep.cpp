@@ -8,6 +8,7 @@
 #include "bench/sweep_outputs.hpp"
 #include "formats/files.hpp"
 #include "page/output.hpp"
+#include "system/operating_system.hpp"
 #include "tool/commands.hpp"
 
 namespace mb {
@@ -41,7 +42,7 @@ Journal open_journal(const std::filesystem::path& path, const SweepArguments& ar
 }
 
 bool sweep(const SweepArguments& arguments) {
-  defer_interrupts();
+  hold_stop_signals();
   const auto journal_path = std::filesystem::path(arguments.page).replace_extension(".journal");
   check_outputs({arguments.page, journal_path});
   std::vector<Factor> factors(arguments.factors.size());

@@ -11,6 +11,7 @@
 #include "formats/progress_bar.hpp"
 #include "formats/table.hpp"
 #include "formats/text.hpp"
+#include "system/operating_system.hpp"
 #include "tool/commands.hpp"
 
 namespace mb {
@@ -103,7 +104,7 @@ void save(const Profile& profile, const fs::path& project) {
 }
 
 void run_tune(const TuneOptions& options) {
-  defer_interrupts();
+  hold_stop_signals();
   TuningRequest request{
       .budget_seconds = options.budget_seconds, .kept = tunable(options.keep), .headless = options.headless};
   const Line start = tunable(options.start);

@@ -6,7 +6,7 @@
 
 #include "config/text.hpp"
 #include "formats/files.hpp"
-#include "run/operating_system.hpp"
+#include "system/operating_system.hpp"
 
 namespace mb::test {
 
@@ -74,9 +74,9 @@ std::string contents(const std::filesystem::path& file) {
 std::vector<std::string> lines_of(std::string_view text) { return split(text, "\n"); }
 
 bool eventually(const std::function<bool()>& condition, double seconds) {
-  const double end = monotonic_seconds() + seconds;
+  const Stopwatch waited;
   for (int pause_ms = 1; !condition(); pause_ms = std::min(pause_ms + 1, 200)) {
-    if (monotonic_seconds() > end) return false;
+    if (waited.seconds() > seconds) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(pause_ms));
   }
   return true;

@@ -7,7 +7,7 @@
 #include <map>
 #include <random>
 
-#include "search/stopwatch.hpp"
+#include "system/stopwatch.hpp"
 #include "tests/faults/rig.hpp"
 
 namespace mb::test {

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "opencl/api.hpp"
-#include "search/stopwatch.hpp"
 #include "synthesis/recipe.hpp"
+#include "system/stopwatch.hpp"
 #include "tests/opencl/device.hpp"
 #include "tests/search/engines.hpp"
 #include "tests/support/folders.hpp"

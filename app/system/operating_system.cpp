@@ -1,4 +1,4 @@
-#include "run/operating_system.hpp"
+#include "system/operating_system.hpp"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -6,12 +6,15 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
 
 namespace mb {
 namespace {
+
+constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
 
 sigset_t set_of(std::initializer_list<int> signals) {
   sigset_t set;
@@ -33,20 +36,24 @@ std::vector<pid_t> own_threads() {
 }  // namespace
 
 void hold_stop_signals() {
-  struct sigaction hang_up {};
-  sigaction(SIGHUP, nullptr, &hang_up);
-  const bool under_nohup = hang_up.sa_handler == SIG_IGN;
-  const sigset_t held = under_nohup ? set_of({SIGINT, SIGTERM}) : set_of({SIGINT, SIGTERM, SIGHUP});
+  sigset_t held = set_of({});
+  for (const int signal : stop_signals) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&held, signal);  // ignored ones stay so, as under nohup
+  }
   pthread_sigmask(SIG_BLOCK, &held, nullptr);
   std::signal(SIGXFSZ, SIG_IGN);  // a write beyond the user's limit then fails like any other
   std::signal(SIGPIPE, SIG_IGN);  // results matter more than a list that nobody reads
 }
 
-int take_stop_signal() {
-  const sigset_t set = set_of({SIGINT, SIGTERM, SIGHUP});
-  const timespec no_wait{};
-  const int signal = sigtimedwait(&set, nullptr, &no_wait);
-  return signal > 0 ? signal : 0;
+int pending_stop_signal() {
+  sigset_t pending;
+  sigpending(&pending);
+  for (const int signal : stop_signals) {
+    if (sigismember(&pending, signal) == 1) return signal;
+  }
+  return 0;
 }
 
 void die_by(int signal) {

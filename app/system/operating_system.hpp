@@ -8,10 +8,10 @@
 
 namespace mb {
 
-/// From now on Ctrl-C, SIGTERM and a hang-up wait for `take_stop_signal`. Call it before any thread starts.
+/// From now on Ctrl-C, SIGTERM and a hang-up only show in `pending_stop_signal`. Call it before any thread starts.
 void hold_stop_signals();
 /// The signal's number, or 0 if none has come.
-int take_stop_signal();
+int pending_stop_signal();
 /// Ends the process as that signal would have.
 [[noreturn]] void die_by(int signal);
 /// Ends the process without waiting for other threads or for a driver to tidy up.

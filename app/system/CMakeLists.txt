@@ -1,0 +1,1 @@
+multibeam_library(system)
