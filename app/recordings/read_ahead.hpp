@@ -1,30 +1,15 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <span>
-
-#include "formats/files.hpp"
 
 namespace mb {
 
-/// Drains a pipe on a thread of its own. A receiver drops samples if it has to wait while workunits are written.
-class ReadAhead {
- public:
-  explicit ReadAhead(std::shared_ptr<const File> pipe);
-  ReadAhead(const ReadAhead&) = delete;
-  ReadAhead& operator=(const ReadAhead&) = delete;
-  ~ReadAhead();
+/// As File::read.
+using ReadBytes = std::function<std::size_t(std::span<char>)>;
 
-  /// As File::read.
-  std::size_t read(std::span<char> bytes);
-
- private:
-  struct Queue;
-
-  /// Shared with the thread, which cannot be joined while it waits for the pipe.
-  std::shared_ptr<Queue> queue_;
-  std::string chunk_;
-  std::size_t used_ = 0;
-};
+/// Drains a pipe on a thread of its own, because a receiver drops samples if it has to wait while workunits are
+/// written. From now on Ctrl-C ends the pipe instead of the process, as what has come cannot be had again.
+ReadBytes read_ahead(ReadBytes pipe);
 
 }  // namespace mb

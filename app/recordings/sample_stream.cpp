@@ -38,12 +38,11 @@ Encoding encoding_of(bool big_endian) {
 class Stream {
  public:
   Stream(const std::filesystem::path& path, Encoding encoding, Framing framing)
-      : path_(path),
-        file_(std::make_shared<File>(path == "-" ? "/dev/stdin" : path, File::Mode::read)),
-        encoding_(encoding),
-        header_(framing.header) {
-    const std::uint64_t size = file_->size();
-    if (size == 0) pipe_.emplace(file_);
+      : path_(path), encoding_(encoding), header_(framing.header) {
+    const auto file = std::make_shared<File>(path == "-" ? "/dev/stdin" : path, File::Mode::read);
+    const std::uint64_t size = file->size();
+    read_bytes_ = std::bind_front(&File::read, file);
+    if (size == 0) read_bytes_ = read_ahead(read_bytes_);
     if (size > 0) left_ = (size - std::min(size, framing.header + framing.trailer)) / encoding.sample_bytes;
   }
 
@@ -52,10 +51,10 @@ class Stream {
   std::size_t read(std::span<Sample> samples) try {
     buffer_.resize(std::min(samples.size(), left_.value_or(samples.size())) * encoding_.sample_bytes);
     while (header_ > 0) {
-      const std::size_t skipped = read_bytes(std::span(buffer_).first(std::min(header_, buffer_.size())));
+      const std::size_t skipped = read_bytes_(std::span(buffer_).first(std::min(header_, buffer_.size())));
       header_ = skipped == 0 ? 0 : header_ - skipped;
     }
-    const std::size_t count = read_bytes(buffer_) / encoding_.sample_bytes;
+    const std::size_t count = read_bytes_(buffer_) / encoding_.sample_bytes;
     encoding_.decode(buffer_.data(), samples.first(count));
     if (left_) *left_ -= count;
     return count;
@@ -64,11 +63,8 @@ class Stream {
   }
 
  private:
-  std::size_t read_bytes(std::span<char> bytes) { return pipe_ ? pipe_->read(bytes) : file_->read(bytes); }
-
   std::filesystem::path path_;
-  std::shared_ptr<const File> file_;
-  std::optional<ReadAhead> pipe_;
+  ReadBytes read_bytes_;
   Encoding encoding_;
   std::uint64_t header_;
   std::optional<std::uint64_t> left_;

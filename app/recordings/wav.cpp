@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "recordings/quantities.hpp"
+#include "recordings/read_ahead.hpp"
 
 namespace mb {
 namespace {
@@ -36,16 +37,22 @@ Source open_wav(const std::filesystem::path& path) {
         "{}: it has {}, but IQ data has two channels", path.string(),
         info.channels == 1 ? "one channel of real-valued data" : fmt::format("{} channels", info.channels)));
   }
+  ReadBytes read_bytes = [file, path](std::span<char> bytes) {
+    const sf_count_t count =
+        sf_readf_float(file.get(), reinterpret_cast<float*>(bytes.data()), bytes.size() / sizeof(Sample));
+    if (sf_error(file.get()) != SF_ERR_NO_ERROR)
+      throw InputError(fmt::format("{}: cannot read it: {}", path.string(), sf_strerror(file.get())));
+    return count * sizeof(Sample);
+  };
   Source source{.rate = info.samplerate};
   if (info.seekable != 0) {
     source.length = info.frames;
     source.captures = {read_auxi(file.get())};
+  } else {
+    read_bytes = read_ahead(read_bytes);
   }
-  source.read = [file, path](std::span<Sample> samples) {
-    const sf_count_t count = sf_readf_float(file.get(), reinterpret_cast<float*>(samples.data()), std::ssize(samples));
-    if (sf_error(file.get()) != SF_ERR_NO_ERROR)
-      throw InputError(fmt::format("{}: cannot read it: {}", path.string(), sf_strerror(file.get())));
-    return static_cast<std::size_t>(count);
+  source.read = [read_bytes](std::span<Sample> samples) {
+    return read_bytes({reinterpret_cast<char*>(samples.data()), samples.size_bytes()}) / sizeof(Sample);
   };
   return source;
 }
