@@ -1,5 +1,5 @@
 find_package(OpenCL REQUIRED)
 pkg_check_modules(CLFFT REQUIRED IMPORTED_TARGET clFFT)
-multibeam_library(opencl search formats OpenCL::OpenCL PkgConfig::CLFFT PkgConfig::XXHASH)
+multibeam_library(opencl search formats OpenCL::OpenCL PkgConfig::CLFFT PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
 multibeam_embed(opencl ${kernels})

@@ -10,6 +10,7 @@
 #include <fstream>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "tests/app/layer.hpp"
 
@@ -67,6 +68,18 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
   return nullptr;
 }
 
+// As strict as the compilers of current drivers, which PoCL's is not.
+cl_program create_program(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
+                          cl_int* error) {
+  std::vector<const char*> all{"#pragma clang diagnostic error \"-Wincompatible-pointer-types\"\n"};
+  std::vector<size_t> all_lengths{0};
+  for (cl_uint i = 0; i < count; ++i) {
+    all.push_back(strings[i]);
+    all_lengths.push_back(lengths != nullptr ? lengths[i] : 0);
+  }
+  return below->clCreateProgramWithSource(context, all.size(), all.data(), all_lengths.data(), error);
+}
+
 template <class... Arguments>
 cl_int launch(Arguments... arguments) {
   if (exists(file("slow"))) std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -89,6 +102,7 @@ void intercept(cl_icd_dispatch& own) {
   own.clGetDeviceInfo = device_info;
   own.clCreateContext = create_context;
   own.clEnqueueNDRangeKernel = launch;
+  own.clCreateProgramWithSource = create_program;
   own.clBuildProgram = build;
   own.clCreateBuffer = create_buffer;
 }

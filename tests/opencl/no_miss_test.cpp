@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cpu/cpu_engine.hpp"
+#include "opencl/api.hpp"
 #include "opencl/capabilities.hpp"
 #include "synthesis/recipe.hpp"
 #include "tests/opencl/device.hpp"
@@ -29,12 +30,17 @@ std::unique_ptr<Engine> engine_named(const std::string& name) {
   return opencl_engine(tuning);
 }
 
+/// NVIDIA's newer cards do, though they may not list it.
+bool compiles_half_extension(const DeviceInfo& device) {
+  return capabilities_of(device, {}).half == HalfArithmetic::assembly ||
+         cl::Device(device.id).getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp16") != std::string::npos;
+}
+
 class NoMiss : public testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
-    if (GetParam() == std::string("half_by_extension") &&
-        capabilities_of(test_device(), {}).half != HalfArithmetic::assembly) {
-      GTEST_SKIP() << "only NVIDIA's newer cards have a second kind of half arithmetic";
+    if (GetParam() == std::string("half_by_extension") && !compiles_half_extension(test_device())) {
+      GTEST_SKIP() << "the device has no cl_khr_fp16";
     }
     engine_ = engine_named(GetParam());
   }
