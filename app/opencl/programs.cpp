@@ -31,6 +31,7 @@ std::string options_of(const ProgramRecipe& recipe) {
 Programs::Programs(cl::Context context, const DeviceInfo& device, const Tuning& tuning, Notes notes)
     : context_(std::move(context)),
       device_(device.id),
+      platform_(device.platform),
       device_key_(fmt::format("{}\n{}\n{}\n{}\n", device.platform, device.name, device.driver,
                               device_.getInfo<CL_DEVICE_VERSION>())),
       cache_(tuning.cache_folder),
@@ -42,7 +43,7 @@ PendingProgram Programs::request(const ProgramRecipe& recipe) {
   const std::lock_guard lock(mutex_);
   const auto [entry, added] = programs_.try_emplace({recipe.kind, options_of(recipe)});
   if (added) {
-    const std::string inputs = device_key_ + entry->first.second + source_of(recipe.kind);
+    const std::string inputs = device_key_ + entry->first.second + source_of(recipe.kind, platform_);
     entry->second.fingerprint = XXH3_64bits(inputs.data(), inputs.size());
     entry->second.built = std::async(policy_, [this, key = entry->first] {
       compilers_.acquire();
@@ -67,7 +68,7 @@ void Programs::forget_failures() {
 
 cl::Program Programs::load_or_compile(ProgramKind kind, const std::string& options) {
   const Stopwatch stopwatch;
-  const std::string source = source_of(kind);
+  const std::string source = source_of(kind, platform_);
   const std::string key = device_key_ + options + source;
   if (const std::optional<std::string> binary = cache_.load(key)) {
     try {

@@ -55,6 +55,7 @@ class Programs {
 
   cl::Context context_;
   cl::Device device_;
+  std::string platform_;
   std::string device_key_;
   ProgramCache cache_;
   Notes notes_;
