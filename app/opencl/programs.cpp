@@ -43,12 +43,14 @@ PendingProgram Programs::request(const ProgramRecipe& recipe) {
   const std::lock_guard lock(mutex_);
   const auto [entry, added] = programs_.try_emplace({recipe.kind, options_of(recipe)});
   if (added) {
-    const std::string inputs = device_key_ + entry->first.second + source_of(recipe.kind, platform_);
-    entry->second.fingerprint = XXH3_64bits(inputs.data(), inputs.size());
-    entry->second.built = std::async(policy_, [this, key = entry->first] {
+    const std::string options = entry->first.second;
+    const std::string source = source_of(recipe.kind, platform_);
+    const std::string key = device_key_ + options + source;
+    entry->second.fingerprint = XXH3_64bits(key.data(), key.size());
+    entry->second.built = std::async(policy_, [this, key, source, options] {
       compilers_.acquire();
       const std::shared_ptr<void> release(nullptr, [this](void*) { compilers_.release(); });
-      return load_or_compile(key.first, key.second);
+      return load_or_compile(key, source, options);
     });
   }
   return entry->second;
@@ -66,10 +68,8 @@ void Programs::forget_failures() {
   });
 }
 
-cl::Program Programs::load_or_compile(ProgramKind kind, const std::string& options) {
+cl::Program Programs::load_or_compile(const std::string& key, const std::string& source, const std::string& options) {
   const Stopwatch stopwatch;
-  const std::string source = source_of(kind, platform_);
-  const std::string key = device_key_ + options + source;
   if (const std::optional<std::string> binary = cache_.load(key)) {
     try {
       cl::Program program(context_, {device_}, {{binary->begin(), binary->end()}});

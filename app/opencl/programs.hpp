@@ -50,7 +50,7 @@ class Programs {
   void forget_failures();
 
  private:
-  cl::Program load_or_compile(ProgramKind kind, const std::string& options);
+  cl::Program load_or_compile(const std::string& key, const std::string& source, const std::string& options);
   cl::Program compile(const std::string& source, const std::string& options) const;
 
   cl::Context context_;
