@@ -3,7 +3,7 @@
 // A job is one chirp rate and its opposite, at one FFT length: signs 0 and 1. A batch is a run of the slab's jobs.
 // Powers are in units of the workunit's mean power.
 //
-// Build constants: PRECISION, and RECORD_CAPACITY.
+// Build constants: PRECISION, RECORD_CAPACITY, and LOOP_HINTS (0 for a compiler that cannot take them).
 
 #define HALF 0   // half arithmetic, on both signs at once
 #define MIXED 1  // float arithmetic, halves in memory
@@ -13,9 +13,16 @@
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #define KERNEL(size) kernel __attribute__((reqd_work_group_size(size, 1, 1))) void
 
+#if LOOP_HINTS
+#define HINT(text) _Pragma(text)
+#else
+#define HINT(text)
+#endif
 // Private arrays stay in registers only if every loop over them is unrolled after inlining. A plain
 // `#pragma unroll` lets LLVM unroll partly before that, and the arrays end up in memory.
-#define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
+#define UNROLLED_FOR HINT("clang loop unroll(full)") for
+#define EIGHTFOLD_FOR HINT("unroll 8") for
+#define ROLLED_FOR HINT("unroll 1") for
 
 enum { SPIKE, AUTOCORR, GAUSSIAN, PULSE, TRIPLET, KINDS };
 

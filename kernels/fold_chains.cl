@@ -51,8 +51,7 @@ INLINE uint level_2(const int n, const int tile, WINDOWS const uint* x, int d, u
 INLINE bool levels_1_2_reach(const int n, const int tile, WINDOWS const uint* x, uint p, int need1, int need2) {
   const int d = p / (n - 1), h1 = (d + 1) / 2, h2 = (d / 2 + 1) / 2;
   uint any = 0;
-#pragma unroll 1
-  for (int i = 0; i < tile; i++) {
+  ROLLED_FOR (int i = 0; i < tile; i++) {
     uint a = 0, b = 0;
     EACH (m, n, 5) {
       WINDOWS const uint* y = x + i + ROW_START(n, m, p);
@@ -93,8 +92,7 @@ INLINE Trip trip_from(Screen screen, int n, int level, int d) {
 
 INLINE uint2 halve_by(const int depth, Trip trip, local const uint2* from, local uint2* to, int first, int step) {
   uint2 any = 0;
-#pragma unroll 1
-  for (int i = first; i <= trip.last; i += step) {
+  ROLLED_FOR (int i = first; i <= trip.last; i += step) {
     uint2 v[8];
     EACH (b, 1 << depth, 8) {
       v[b] = from[i + (b & 1 ? trip.shifts[0] : 0) + (b & 2 ? trip.shifts[1] : 0) + (b & 4 ? trip.shifts[2] : 0)];
@@ -127,8 +125,7 @@ INLINE uint deep_levels(Screen screen, const int n, const int tile, int d, int l
   local uint2 *front = work + first_item * tile, *back = work + GROUP * tile + first_item * (n == 3 ? 3 : 4);
   const Trip first_trip = trip_from(screen, n, 3, d);
   uint hits = 0;
-#pragma unroll 1
-  for (int row = 0; row < n - 1; row++) {
+  ROLLED_FOR (int row = 0; row < n - 1; row++) {
     const uint turn = holds << row;  // testing r == row instead lets compilers index f by `row`
     EACH (r, n - 1, 4) {
       if (turn >> r & 1)
@@ -174,8 +171,8 @@ INLINE void fold_chains(Screen screen, const int n, const int tile, WINDOWS cons
       EACH (q, 2 * (n - 1), MAX_PERIODS)
         EACH (i, tile, MAX_TILE) f[q][i] = start;
       uint suspects = 0;
-#pragma unroll 1
-      for (int b = 0; b < 2; b++) suspects |= level_2(n, tile, x + b * h3, d, (0x8000 - need12) * BOTH, f) << 16 * b;
+      ROLLED_FOR (int b = 0; b < 2; b++)
+        suspects |= level_2(n, tile, x + b * h3, d, (0x8000 - need12) * BOTH, f) << 16 * b;
       while (suspects) {
         const int bit = take_bit(&suspects);
         if (levels_1_2_reach(n, tile, x + bit / 16 * h3, p + bit % 16, need1, need2)) hits |= 1u << bit % 16;

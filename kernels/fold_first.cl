@@ -14,8 +14,7 @@ INLINE float2 window_means(global Report* report, global Job* jobs, Column colum
                            WINDOWS uint* x, local float2* sums, bool speaks) {
   const int id = get_local_id(0), step = GROUP / folds.width;
   float2 sum = 0;
-#pragma unroll 1
-  for (int from = id / folds.width; from < length; from += ROUND * step) {
+  ROLLED_FOR (int from = id / folds.width; from < length; from += ROUND * step) {
     Both round[ROUND];
     load_round(round, column, from, step, length);
     UNROLLED_FOR (int k = 0; k < ROUND; k++) {
@@ -65,8 +64,7 @@ INLINE void quantise(Column column, Folds folds, int length, float2 means, WINDO
   const int id = get_local_id(0), step = GROUP / folds.width;
   const float2 gain = (float2)(gain_of(column, folds, means.x), gain_of(column, folds, means.y));
   const float2 base = select((float2)folds.scale, (float2)0.5f, means > 0);
-#pragma unroll 8
-  for (int t = id / folds.width; t < length; t += step) {
+  EIGHTFOLD_FOR (int t = id / folds.width; t < length; t += step) {
 #if PARKS_POWERS
     const float2 power = unpack_halves(x[t]);
 #else

@@ -12,7 +12,7 @@
 #define MAX2(a, b) ((a) > (b) ? (a) : (b))
 // A loop that must be unrolled. Its count is constant only after inlining, which is too late for
 // some compilers (the arrays then leave the registers), so it runs to a literal bound, `most`.
-#define EACH(i, count, most) _Pragma("unroll") for (int i = 0; i < (most); i++) if (i < (count))
+#define EACH(i, count, most) HINT("unroll") for (int i = 0; i < (most); i++) if (i < (count))
 
 #define ROW_START(n, m, p) ((2 * (m) * (p) + (n)-1) / (2 * ((n)-1)))  // round(m * period)
 #define MAX_LEVELS 12

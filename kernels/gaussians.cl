@@ -52,16 +52,14 @@ INLINE void fit(global Report* report, global Job* jobs, Column column, uint sig
   const float per_floor = 1 / floor;
   weights += STEPS - offset;
   float peak = 0;
-#pragma unroll 1
-  for (int i = max(offset - cuts->radius, 0); i <= min(offset + cuts->radius, STEPS - 1); i++) {
+  ROLLED_FOR (int i = max(offset - cuts->radius, 0); i <= min(offset + cuts->radius, STEPS - 1); i++) {
     peak += (sum_of_steps(below, i, i + 1) * per_floor - 1) * weights[i];
   }
   peak *= cuts->peak_scale;
   if (peak < lowered_peak(cuts->least_peak, margin)) return;
 
   float top = 0;
-#pragma unroll 8
-  for (int i = 0; i < STEPS; i++) {
+  EIGHTFOLD_FOR (int i = 0; i < STEPS; i++) {
     const float power = sum_of_steps(below, i, i + 1), excess = power * per_floor - 1, expected = peak * weights[i];
     const float per_noise = native_recip(2 * native_sqrt(fmax(expected, 1e-30f)) + 1);
     record.chisqr += (excess - expected) * (excess - expected) * per_noise;
@@ -94,8 +92,7 @@ gaussians(uint first_group, global Report* report, global Job* jobs, global cons
   float2 steps[OWN_STEPS];
   Column from = later(column, first_step * spectra_per_step);
   UNROLLED_FOR (int k = 0; k < OWN_STEPS; k++) steps[k] = 0;
-#pragma unroll 1
-  for (uint s = 0; s < spectra_per_step; s++, from = later(from, 1)) {
+  ROLLED_FOR (uint s = 0; s < spectra_per_step; s++, from = later(from, 1)) {
     UNROLLED_FOR (int k = 0; k < OWN_STEPS; k++) {
       if (STEPS % OWN_STEPS == 0 || first_step + k < STEPS) steps[k] += power_at(from, k * spectra_per_step);
     }

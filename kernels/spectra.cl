@@ -48,8 +48,7 @@ INLINE void detect(const Complex* v, real* p, SpikeSearch search, Share share, b
   }
   const real loudest = larger(top, p[0]);
   if (fmax(lane(loudest, 0), lane(loudest, 1)) >= share.notable * MEAN - REMOVED) {
-#pragma unroll 1
-    for (int i = 0; i < 2 * LANES; i++) {
+    ROLLED_FOR (int i = 0; i < 2 * LANES; i++) {
       const bool searched = i < LANES;
       const float height = (lane(searched ? top : p[0], i % LANES) + REMOVED) / MEAN;
       if (height >= share.notable && (searched ? height > REMOVED / MEAN : share.has_bin_0)) {

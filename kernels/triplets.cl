@@ -29,8 +29,7 @@ triplets(uint first_group, global Report* report, global Job* jobs, global const
   const Column column = column_of_slot(search, 2 * own);
 
   float2 sum = 0, top = 0, second = 0;
-#pragma unroll 1
-  for (uint from = lane; from < series.length; from += ROUND * lanes) {
+  ROLLED_FOR (uint from = lane; from < series.length; from += ROUND * lanes) {
     Both round[ROUND];
     load_round(round, column, from, lanes, series.length);
     UNROLLED_FOR (int k = 0; k < ROUND; k++) {

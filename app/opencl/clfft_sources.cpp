@@ -18,14 +18,6 @@ std::string with_casts(std::string source) {
   return source;
 }
 
-/// NVIDIA's compiler takes the kernels as they are. A bad context is left for the loader to report.
-bool needs_casts(cl_context context) try {
-  const cl::Device device = cl::Context(context, true).getInfo<CL_CONTEXT_DEVICES>().front();
-  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() != "NVIDIA CUDA";
-} catch (const cl::Error&) {
-  return false;
-}
-
 }  // namespace
 
 extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
@@ -34,7 +26,7 @@ extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint coun
   for (cl_uint i = 0; i < count; ++i) {
     source += lengths != nullptr && lengths[i] > 0 ? std::string_view(strings[i], lengths[i]) : strings[i];
   }
-  if (needs_casts(context)) source = with_casts(std::move(source));
+  source = with_casts(std::move(source));
   const char* text = source.c_str();
   const auto loaders = reinterpret_cast<decltype(&clCreateProgramWithSource)>(dlsym(RTLD_NEXT, __func__));
   return loaders(context, 1, &text, nullptr, errcode_ret);

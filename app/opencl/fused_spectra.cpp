@@ -74,7 +74,7 @@ class FusedSpectra : public SpectraStage {
   }
 
   Precision precision() const override { return precision_; }
-  bool takes_batches() const override { return true; }
+  int first_pass_length() const override { return 1 << shape_.log_l1; }
 
   ScratchBytes scratch_bytes() const override {
     const std::size_t powers = 2 * samples_count_ * real_bytes();
@@ -122,11 +122,6 @@ class FusedSpectra : public SpectraStage {
                        static_cast<float>(parameters_.autocorr_thresh));
       pacer.run(batch.queue, *lag_peaks_, divide_up(totals, group));
     }
-  }
-
-  int bin_at(int place) const override {
-    const int row_length = length_ >> shape_.log_l1;
-    return place / row_length + (place % row_length << shape_.log_l1);
   }
 
  private:

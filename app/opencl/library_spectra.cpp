@@ -1,109 +1,85 @@
-#include "opencl/spectra_stage.hpp"
-
-#include <clFFT.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <optional>
+
+#include "opencl/library_fft.hpp"
+#include "opencl/spectra_stage.hpp"
 #include "science/geometry.hpp"
 
 namespace mb {
 namespace {
 
-constexpr std::size_t group = 128;
+constexpr std::size_t group = 256;
+constexpr std::size_t tile = 1024;
+/// On an H100, clFFT's own longer transforms take up to five times as long as two passes of its short ones.
+constexpr int longest_single_pass = 512;
 
-void check(clfftStatus status, const char* call) {
-  if (status != CLFFT_SUCCESS) throw cl::Error(status, call);
-}
-
-/// clFFT has one global state, which ends with its last user.
-std::shared_ptr<void> use_clfft() {
-  static std::mutex mutex;
-  static std::weak_ptr<void> in_use;
-  const std::lock_guard lock(mutex);
-  if (std::shared_ptr<void> shared = in_use.lock()) return shared;
-  clfftSetupData setup;
-  check(clfftInitSetupData(&setup), "clfftInitSetupData");
-  check(clfftSetup(&setup), "clfftSetup");
-  std::shared_ptr<void> first(&mutex, [](void*) { clfftTeardown(); });
-  in_use = first;
-  return first;
-}
-
-/// Unscaled transforms with the plus sign, in place.
-class LibraryFft {
- public:
-  LibraryFft(const cl::Context& context, std::size_t length, std::size_t count) {
-    check(clfftCreateDefaultPlan(&plan_, context(), CLFFT_1D, &length), "clfftCreateDefaultPlan");
-    check(clfftSetPlanBatchSize(plan_, count), "clfftSetPlanBatchSize");
-    check(clfftSetPlanDistance(plan_, length, length), "clfftSetPlanDistance");
-    check(clfftSetPlanScale(plan_, CLFFT_BACKWARD, 1), "clfftSetPlanScale");
-  }
-  LibraryFft(const LibraryFft&) = delete;
-  LibraryFft& operator=(const LibraryFft&) = delete;
-  ~LibraryFft() { clfftDestroyPlan(&plan_); }
-
-  void bake(cl::CommandQueue& queue) const {
-    check(clfftBakePlan(plan_, 1, &queue(), nullptr, nullptr), "clfftBakePlan");
-  }
-
-  void run(cl::CommandQueue& queue, cl_mem values, cl_mem temporary) const {
-    check(clfftEnqueueTransform(plan_, CLFFT_BACKWARD, 1, &queue(), 0, nullptr, nullptr, &values, nullptr, temporary),
-          "clfftEnqueueTransform");
-  }
-
- private:
-  clfftPlanHandle plan_ = 0;
+/// As in kernels/library_fft.cl.
+struct Layout {
+  cl_uint first_job, jobs;
+  cl_uint log_n, log_f, log_l1;
 };
-
-Gpu& with_clfft(Gpu& gpu) {
-  if (!gpu.clfft) gpu.clfft = use_clfft();
-  return gpu;
-}
 
 class LibrarySpectra : public SpectraStage {
  public:
   LibrarySpectra(Workspace& workspace, int length)
       : workspace_(workspace),
         length_(length),
-        values_(2 * workspace.subject.samples.size()),
-        fft_(with_clfft(workspace.gpu).context, length, values_ / length),
+        log_l1_(length > longest_single_pass ? log2_of(length) / 2 : 0),
+        samples_count_(workspace.subject.samples.size()),
+        last_pass_(workspace.gpu, workspace.pacer, length >> log_l1_, length),
         chirp_(kernel("chirp")),
+        turn_(kernel("turn")),
         square_(kernel("square")),
         interleave_(kernel("interleave")),
         cosine_peaks_(kernel("cosine_peaks")) {
-    workspace.gpu.notes(verbosity::fft_setup, fmt::format("FFT length {}: clFFT.", length));
+    if (log_l1_ != 0) first_pass_.emplace(workspace.gpu, workspace.pacer, 1 << log_l1_, length);
+    workspace.gpu.notes(verbosity::fft_setup,
+                        fmt::format("FFT length {}: clFFT, {} x {}.", length, 1 << log_l1_, length >> log_l1_));
   }
 
   Precision precision() const override { return Precision::full; }
-  bool takes_batches() const override { return false; }
-  void prepare() override { fft_.bake(workspace_.pacer.queue(0)); }
+  int first_pass_length() const override { return 1 << log_l1_; }
 
   ScratchBytes scratch_bytes() const override {
-    // clFFT pads its temporary buffer a little.
-    const std::size_t bytes = values_ * sizeof(cl_float2);
-    return {.between = bytes, .lags = bytes + bytes / 4, .powers = values_ * sizeof(float)};
+    const std::size_t bytes = 2 * samples_count_ * sizeof(cl_float2);
+    return {.between = bytes, .lags = first_pass_ ? bytes : 0, .powers = bytes / 2};
+  }
+
+  double affordable_jobs() const override {
+    const double last = last_pass_.affordable_values();
+    return (first_pass_ ? std::min(first_pass_->affordable_values(), last) : last) / 2 / samples_count_;
   }
 
   void run(const Batch& batch, bool /*keeps_powers*/) override {
     const Parameters& parameters = workspace_.subject.parameters;
     Pacer& pacer = workspace_.pacer;
     const cl::Buffer& jobs = workspace_.jobs;
-    const cl::Buffer& values = batch.scratch.between;
+    const cl::Buffer& input = first_pass_ ? batch.scratch.lags : batch.scratch.between;
+    const cl::Buffer& output = batch.scratch.between;
     const cl::Buffer& powers = batch.scratch.powers;
-    const cl_uint log_n = workspace_.log_n;
-    const cl_uint log_f = log2_of(length_);
+    const Layout layout{batch.first_job, batch.jobs, workspace_.log_n, static_cast<cl_uint>(log2_of(length_)), log_l1_};
+    const auto transform = [&](std::size_t values) {
+      if (first_pass_) {
+        first_pass_->run(batch.queue, input, values);
+        pacer.run(batch.queue, turn_.with(layout, input, output), values / tile);
+      }
+      last_pass_.run(batch.queue, output, values);
+    };
+    const std::size_t samples = batch.jobs * samples_count_;
 
-    pacer.run(0, chirp_.with(jobs, batch.first_job, log_n, workspace_.data, workspace_.data_scale, values),
-              values_ / 2 / group);
-    fft_.run(pacer.queue(0), values(), batch.scratch.lags());
-    square_.with(jobs, batch.first_job, log_n, log_f, values, workspace_.levels(length_).buffer,
-                 spike_threshold(parameters, length_), powers);
-    pacer.run(0, square_, values_ / group);
+    chirp_.with(jobs, layout, workspace_.data, workspace_.data_scale, input);
+    pacer.run(batch.queue, chirp_, samples_count_ / group, batch.jobs);
+    transform(2 * samples);
+    square_.with(jobs, layout, output, workspace_.levels(length_).buffer, spike_threshold(parameters, length_), powers);
+    pacer.run(batch.queue, square_, 2 * samples / tile);
     if (!searches_autocorrelations(parameters, length_)) return;
 
-    pacer.run(0, interleave_.with(log_f, powers, values), values_ / group);
-    fft_.run(pacer.queue(0), values(), batch.scratch.lags());
-    cosine_peaks_.with(jobs, batch.first_job, log_n, log_f, values, static_cast<float>(parameters.autocorr_thresh));
-    pacer.run(0, cosine_peaks_, values_ / length_);
+    pacer.run(batch.queue, interleave_.with(layout, powers, input), samples / group);
+    transform(samples);
+    cosine_peaks_.with(jobs, layout, output, static_cast<float>(parameters.autocorr_thresh));
+    pacer.run(batch.queue, cosine_peaks_, samples / length_);
   }
 
  private:
@@ -114,9 +90,12 @@ class LibrarySpectra : public SpectraStage {
 
   Workspace& workspace_;
   int length_;
-  std::size_t values_;  ///< of a job
-  LibraryFft fft_;
+  cl_uint log_l1_;
+  std::size_t samples_count_;
+  std::optional<LibraryFft> first_pass_;
+  LibraryFft last_pass_;
   Kernel chirp_;
+  Kernel turn_;
   Kernel square_;
   Kernel interleave_;
   Kernel cosine_peaks_;

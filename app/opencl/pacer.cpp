@@ -51,7 +51,6 @@ int Pacer::idlest_queue() const {
 }
 
 void Pacer::run(int queue, Kernel& kernel, std::size_t groups, double group_work, int launches) {
-  Lane& lane = lanes_[queue];
   Pace& pace = kernel.pace();
   kernel.handle().setArg(1, report_);
   for (std::size_t first = 0; first < groups;) {
@@ -61,21 +60,32 @@ void Pacer::run(int queue, Kernel& kernel, std::size_t groups, double group_work
     const std::size_t most =
         std::min(std::max(affordable, compute_units_), std::max<std::size_t>(groups / launches, 1));
     const std::size_t count = divide_up(groups - first, divide_up(groups - first, most));
-    Launch launch{{}, &pace, count * group_work, group_ms > 0 ? count * group_ms : launch_ms() / 8};
     kernel.handle().setArg(0, static_cast<cl_uint>(first));
-    lane.unwatched_ms += launch.expected_ms;
-    const bool timed = tuning_.time_every_launch || tuning_.duty_percent < 100 || launch.work > 2 * pace.sampled_work ||
-                       lane.unwatched_ms >= std::min(ms_between_events, launch_ms() / 2);
-    if (timed) lane.unwatched_ms = 0;
-    lane.queue.enqueueNDRangeKernel(kernel.handle(), cl::NullRange, count * kernel.group_size(), kernel.group_size(),
-                                    nullptr, timed ? &launch.event : nullptr);
-    lane.backlog_ms += launch.expected_ms;
-    lane.launches.push_back(std::move(launch));
+    enqueue(lanes_[queue], pace, count * group_work, [&](cl::CommandQueue& on, cl::Event* event) {
+      on.enqueueNDRangeKernel(kernel.handle(), cl::NullRange, count * kernel.group_size(), kernel.group_size(), nullptr,
+                              event);
+    });
     group_count_ += count;
     first += count;
     // Without a time to go by, many launches of one group for each compute unit would follow.
     if (group_ms == 0 && groups - first > 4 * count) wait_until(0, 0);
   }
+}
+
+void Pacer::run_whole(int queue, Pace& pace, double work, const Enqueue& call) {
+  make_room();
+  enqueue(lanes_[queue], pace, work, call);
+}
+
+void Pacer::enqueue(Lane& lane, Pace& pace, double work, const Enqueue& call) {
+  Launch launch{{}, &pace, work, pace.ms_per_work > 0 ? work * pace.ms_per_work : launch_ms() / 8};
+  lane.unwatched_ms += launch.expected_ms;
+  const bool timed = tuning_.time_every_launch || tuning_.duty_percent < 100 || work > 2 * pace.sampled_work ||
+                     lane.unwatched_ms >= std::min(ms_between_events, launch_ms() / 2);
+  if (timed) lane.unwatched_ms = 0;
+  call(lane.queue, timed ? &launch.event : nullptr);
+  lane.backlog_ms += launch.expected_ms;
+  lane.launches.push_back(std::move(launch));
 }
 
 void Pacer::drain() { wait_until(0, 0); }

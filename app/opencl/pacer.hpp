@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "opencl/kernel.hpp"
@@ -13,6 +14,9 @@ namespace mb {
 /// it waits. NVIDIA's blocking calls spin a whole core, so it polls.
 class Pacer {
  public:
+  /// Puts one launch on the queue, and sets the event unless that is null.
+  using Enqueue = std::function<void(cl::CommandQueue&, cl::Event*)>;
+
   /// `report` is every kernel's second argument.
   Pacer(Gpu& gpu, cl::Buffer report, Brake& brake);
   Pacer(const Pacer&) = delete;
@@ -25,6 +29,8 @@ class Pacer {
 
   /// Runs so many work-groups in at least `launches` launches. A group does `group_work` of its kernel's unit.
   void run(int queue, Kernel& kernel, std::size_t groups, double group_work = 1, int launches = 1);
+  /// The same for a library's launch, which cannot be cut.
+  void run_whole(int queue, Pace& pace, double work, const Enqueue& call);
   /// Waits for all launches. Throws DeviceFault if one fails or never ends.
   void drain();
   /// The groups launched since the last call.
@@ -46,6 +52,7 @@ class Pacer {
     double unwatched_ms = 0;  ///< of the last launches, which have no event
   };
 
+  void enqueue(Lane& lane, Pace& pace, double work, const Enqueue& call);
   double backlog_ms() const;
   std::size_t backlog_launches() const;
   void make_room();

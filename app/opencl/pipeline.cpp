@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace mb {
 
 Pipeline::Pipeline(Workspace& workspace, const GaussianTables* gaussians, const Pair& searches, Precision precision,
@@ -26,17 +28,20 @@ Pipeline::Pipeline(Workspace& workspace, const GaussianTables* gaussians, const 
 }
 
 bool Pipeline::prepare() {
-  if (most_jobs_ > 0) return false;
+  if (fitting_jobs_ > 0) return false;
   scratch_bytes_ = spectra_->scratch_bytes();
   if (pulses_) scratch_bytes_.quantised = pulses_->quantised_bytes();
-  most_jobs_ = spectra_->takes_batches() ? workspace_.gpu.scratch.jobs_that_fit(scratch_bytes_) : 1;
+  fitting_jobs_ = workspace_.gpu.scratch.reserve(scratch_bytes_);
   spectra_->prepare();
   return true;
 }
 
+std::size_t Pipeline::most_jobs() const {
+  return static_cast<std::size_t>(std::clamp<double>(spectra_->affordable_jobs(), 1, fitting_jobs_));
+}
+
 void Pipeline::run(int queue, cl_uint first_job, cl_uint jobs, const Pair& searches) {
-  if (!spectra_->takes_batches()) queue = 0;
-  const Batch batch{queue, workspace_.gpu.scratch.lend(queue, scratch_bytes_, most_jobs_), first_job, jobs};
+  const Batch batch{queue, workspace_.gpu.scratch.lend(queue, scratch_bytes_), first_job, jobs};
   spectra_->run(batch, triplets_ || searches.gaussians || searches.pulses);
   if (searches.gaussians && gaussians_) gaussians_->run(batch);
   if (searches.pulses && pulses_) {
@@ -68,7 +73,9 @@ Candidate Pipeline::candidate_of(const Record& record, int pair) const {
   }
 
   const int line = static_cast<int>(record.line);
-  Candidate candidate{kind, pair, of_spectrum ? line : spectra_->bin_at(line), static_cast<int>(record.window)};
+  const int rows = spectra_->first_pass_length();
+  const int bin = line / (fft_length_ / rows) + line % (fft_length_ / rows) * rows;
+  Candidate candidate{kind, pair, of_spectrum ? line : bin, static_cast<int>(record.window)};
   if (!claimed) return candidate;
   candidate.may_log = record.may_log != 0;
   candidate.claim = Claim{record.value, record.tolerance};

@@ -18,7 +18,7 @@ class Pipeline {
 
   /// Launches what must have ended before the first batch, if it has not been. Returns whether it did.
   bool prepare();
-  std::size_t most_jobs() const { return most_jobs_; }
+  std::size_t most_jobs() const;
   void run(int queue, cl_uint first_job, cl_uint jobs, const Pair& searches);
 
   Precision precision() const { return spectra_->precision(); }
@@ -36,7 +36,7 @@ class Pipeline {
   std::optional<TripletStage> triplets_;
   std::optional<PulseStage> pulses_;
   ScratchBytes scratch_bytes_;  ///< of a job
-  std::size_t most_jobs_ = 0;
+  std::size_t fitting_jobs_ = 0;
 };
 
 }  // namespace mb

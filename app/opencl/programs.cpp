@@ -16,12 +16,13 @@ namespace {
 
 constexpr unsigned most_compilers = 8;  // each can take some hundred MiB
 
-std::string options_of(const ProgramRecipe& recipe) {
+std::string options_of(const ProgramRecipe& recipe, bool loop_hints) {
   const Margins margins = margins_of(recipe.precision);
   std::string options = fmt::format(
       "-cl-std=CL1.2 -w -DPRECISION={} -DRECORD_CAPACITY={} -DSPIKE_MARGIN={:e}f -DAUTOCORR_MARGIN={:e}f "
-      "-DFAINTEST={:e}f",
-      static_cast<int>(recipe.precision), record_capacity, margins.spike, margins.autocorr, margins.faintest);
+      "-DFAINTEST={:e}f -DLOOP_HINTS={:d}",
+      static_cast<int>(recipe.precision), record_capacity, margins.spike, margins.autocorr, margins.faintest,
+      loop_hints);
   for (const auto& [name, value] : recipe.constants) options += fmt::format(" -D{}={}", name, value);
   return options;
 }
@@ -31,7 +32,7 @@ std::string options_of(const ProgramRecipe& recipe) {
 Programs::Programs(cl::Context context, const DeviceInfo& device, const Tuning& tuning, Notes notes)
     : context_(std::move(context)),
       device_(device.id),
-      platform_(device.platform),
+      loop_hints_(device.platform != "rusticl"),
       device_key_(fmt::format("{}\n{}\n{}\n{}\n", device.platform, device.name, device.driver,
                               device_.getInfo<CL_DEVICE_VERSION>())),
       cache_(tuning.cache_folder),
@@ -41,10 +42,10 @@ Programs::Programs(cl::Context context, const DeviceInfo& device, const Tuning& 
 
 PendingProgram Programs::request(const ProgramRecipe& recipe) {
   const std::lock_guard lock(mutex_);
-  const auto [entry, added] = programs_.try_emplace({recipe.kind, options_of(recipe)});
+  const auto [entry, added] = programs_.try_emplace({recipe.kind, options_of(recipe, loop_hints_)});
   if (added) {
     const std::string options = entry->first.second;
-    const std::string source = source_of(recipe.kind, platform_);
+    const std::string source = source_of(recipe.kind);
     const std::string key = device_key_ + options + source;
     entry->second.fingerprint = XXH3_64bits(key.data(), key.size());
     entry->second.built = std::async(policy_, [this, key, source, options] {

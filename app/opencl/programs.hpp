@@ -55,7 +55,7 @@ class Programs {
 
   cl::Context context_;
   cl::Device device_;
-  std::string platform_;
+  bool loop_hints_;  ///< Mesa's SPIR-V reader aborts the process on some loops that have one
   std::string device_key_;
   ProgramCache cache_;
   Notes notes_;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 namespace mb {
@@ -25,7 +24,7 @@ std::array<std::size_t, sizes.size()> largest_first(const ScratchBytes& bytes) {
 
 }  // namespace
 
-std::size_t ScratchPool::jobs_that_fit(const ScratchBytes& per_job) {
+std::size_t ScratchPool::reserve(const ScratchBytes& per_job) {
   constexpr std::size_t most_jobs = 128;  // more would gain nothing, and only take memory for small workunits
   const auto parts = largest_first(per_job);
   std::size_t jobs = most_jobs;
@@ -37,19 +36,21 @@ std::size_t ScratchPool::jobs_that_fit(const ScratchBytes& per_job) {
     notes_(verbosity::always, fmt::format("-sbs {}: one chirp rate needs more; using {} or what else it needs.",
                                           largest_bytes_ / mib, divide_up(needed, mib)));
   }
-  return std::max<std::size_t>(jobs, 1);
+  jobs = std::max<std::size_t>(jobs, 1);
+  for (std::size_t slot = 0; slot < parts.size(); ++slot) {
+    reserved_[slot] = std::max(reserved_[slot], per_job.*sizes[parts[slot]] * jobs);
+  }
+  return jobs;
 }
 
-Scratch ScratchPool::lend(int queue, const ScratchBytes& per_job, std::size_t jobs) {
+Scratch ScratchPool::lend(int queue, const ScratchBytes& per_job) {
   slots_.resize(std::max<std::size_t>(slots_.size(), queue + 1));
   const auto parts = largest_first(per_job);
   Scratch scratch;
   for (std::size_t index = 0; index < parts.size(); ++index) {
     Slot& slot = slots_[queue][index];
-    if (const std::size_t bytes = per_job.*sizes[parts[index]] * jobs; bytes > slot.bytes) {
-      // Launches that use the old buffer keep it alive. Rounding up makes that rare.
-      const std::size_t rounded = std::max(std::min(std::bit_ceil(bytes), largest_bytes_ >> index), bytes);
-      slot = {cl::Buffer(context_, CL_MEM_READ_WRITE, rounded), rounded};
+    if (const std::size_t bytes = reserved_[index]; bytes > slot.bytes) {
+      slot = {cl::Buffer(context_, CL_MEM_READ_WRITE, bytes), bytes};
     }
     scratch.*buffers[parts[index]] = slot.buffer;
   }

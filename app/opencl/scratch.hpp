@@ -26,13 +26,15 @@ class ScratchPool {
   ScratchPool(cl::Context context, std::size_t largest_bytes, Notes notes)
       : context_(std::move(context)), largest_bytes_(largest_bytes), notes_(std::move(notes)) {}
 
-  /// How many such jobs make a batch; at least one.
-  std::size_t jobs_that_fit(const ScratchBytes& per_job);
-  /// Buffers for a batch on this queue. They are allocated or enlarged as needed.
-  Scratch lend(int queue, const ScratchBytes& per_job, std::size_t jobs);
+  /// Plans for batches of such jobs, and returns how many make one: at least one. Enlarging a buffer later would
+  /// wait for the launches that use it.
+  std::size_t reserve(const ScratchBytes& per_job);
+  /// Buffers on this queue for a batch that was planned for.
+  Scratch lend(int queue, const ScratchBytes& per_job);
   /// Gives up the buffers, and sets a new size for the next.
   void reset(std::size_t largest_bytes) {
     slots_.clear();
+    reserved_ = {};
     largest_bytes_ = largest_bytes;
   }
 
@@ -46,7 +48,8 @@ class ScratchPool {
   std::size_t largest_bytes_;
   Notes notes_;
   bool told_of_raising_ = false;
-  std::vector<std::array<Slot, 5>> slots_;  ///< by queue, then by falling size
+  std::array<std::size_t, 5> reserved_{};   ///< bytes, by falling size
+  std::vector<std::array<Slot, 5>> slots_;  ///< by queue, then as `reserved_`
 };
 
 }  // namespace mb

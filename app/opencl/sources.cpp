@@ -1,7 +1,5 @@
 #include "opencl/sources.hpp"
 
-#include <regex>
-
 namespace mb {
 namespace {
 
@@ -57,7 +55,9 @@ constexpr const char* triplets_cl =
 #include "embedded/triplets.cl.inc"
     ;
 
-std::string joined(ProgramKind kind) {
+}  // namespace
+
+std::string source_of(ProgramKind kind) {
   const std::string common = common_cl;
   switch (kind) {
     case ProgramKind::audit:
@@ -73,14 +73,6 @@ std::string joined(ProgramKind kind) {
     default:
       return common + series_cl + highs_cl + fold_layout_cl + fold_first_cl + fold_chains_cl + pulses_cl;
   }
-}
-
-}  // namespace
-
-std::string source_of(ProgramKind kind, std::string_view platform) {
-  if (platform != "rusticl") return joined(kind);
-  // Mesa's SPIR-V reader aborts the process on some loops that have an unrolling hint.
-  return std::regex_replace(joined(kind), std::regex(R"re(#pragma unroll \d+|_Pragma\("[^"]*unroll[^"]*"\))re"), "");
 }
 
 }  // namespace mb

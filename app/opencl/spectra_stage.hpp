@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 
 #include "opencl/workspace.hpp"
@@ -15,13 +16,13 @@ class SpectraStage {
   virtual Precision precision() const = 0;
   /// What a job needs, with the powers if they are kept.
   virtual ScratchBytes scratch_bytes() const = 0;
-  /// Whether it takes any number of jobs at once, on any queue. If not, one job on queue 0.
-  virtual bool takes_batches() const = 0;
+  /// The jobs in a batch that keep it within the target time, if it has launches that cannot be cut.
+  virtual double affordable_jobs() const { return std::numeric_limits<double>::infinity(); }
   /// Launches on queue 0 what must have ended before the first batch.
   virtual void prepare() {}
   virtual void run(const Batch& batch, bool keeps_powers) = 0;
-  /// The bin whose powers it leaves at this place of a spectrum.
-  virtual int bin_at(int place) const { return place; }
+  /// L1 of a transform in two passes, else 1. It leaves the power of bin k1 + L1 k2 at place k1 L2 + k2.
+  virtual int first_pass_length() const = 0;
 };
 
 /// Null for a length that the fused kernels do not cover.

@@ -19,7 +19,7 @@ using Ways = std::vector<std::pair<Effect, Often>>;
 const Targets detectors{"spectra", "rows", "lag_peaks", "gaussians", "triplets", "pulses"};
 const Targets fused_kernels{"add_words",   "arrange",   "spectra",   "columns",  "rows",
                             "lag_columns", "lag_peaks", "gaussians", "triplets", "pulses"};
-const Targets library_kernels{"chirp", "clFFT", "square", "interleave", "cosine_peaks"};
+const Targets library_kernels{"chirp", "clFFT", "turn", "square", "interleave", "cosine_peaks"};
 const Targets calls{"read", "write", "allocate", "flush"};
 
 Ways at_any_rate(const std::vector<Effect>& effects) {
