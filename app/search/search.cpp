@@ -21,9 +21,14 @@ struct Screened {
   Screening screening;
 };
 
+Bars highest_of(Bars bars, const Bars& others) {
+  for (const Kind kind : all_kinds) bars[kind] = std::max(bars[kind], others[kind]);
+  return bars;
+}
+
 void unite(Screening& screening, const Screening& other) {
   screening.candidates.insert(screening.candidates.end(), other.candidates.begin(), other.candidates.end());
-  for (const Kind kind : all_kinds) screening.bars[kind] = std::max(screening.bars[kind], other.bars[kind]);
+  screening.bars = highest_of(screening.bars, other.bars);
   screening.complete &= other.complete;
 }
 
@@ -51,19 +56,17 @@ class Search {
 
     std::optional<SpotCheck> spot_check;
     if (screen->is_on_device()) spot_check.emplace(subject_);
-    const auto start_screening = [&](int first) {
-      return std::async(std::launch::async, [this, &screen, first, bars = bars_after(state_.log, subject_.parameters)] {
-        return screen_slab(*screen, first, bars);
-      });
+    const auto start_screening = [&](int first, const Bars& bars) {
+      return std::async(std::launch::async, [this, &screen, first, bars] { return screen_slab(*screen, first, bars); });
     };
     // The host compares the spots while the device screens the slab in which they fell due.
-    const auto screen_from = [&](int first) {
+    const auto screen_from = [&](int first, const Bars& bars) {
       const int end = slicer_.slab_from(first, screen->couples_rates()).end;
-      if (!spot_check || slicer_.fraction_before(end) < spot_check->due()) return start_screening(first);
+      if (!spot_check || slicer_.fraction_before(end) < spot_check->due()) return start_screening(first, bars);
       const Stopwatch sampling;
       spot_check->take_samples(*screen);
       times_.spot_screening += sampling.seconds();
-      std::future<Screened> started = start_screening(first);
+      std::future<Screened> started = start_screening(first, bars);
       const Stopwatch comparing;
       spot_check->compare(measurer_);
       spot_check.reset();
@@ -71,15 +74,17 @@ class Search {
       return started;
     };
     const Slab first_slab = slicer_.slab_from(state_.pairs_done, screen->couples_rates());
-    std::future<Screened> next = screen_from(state_.pairs_done);
+    std::future<Screened> next = screen_from(state_.pairs_done, bars_after(state_.log, subject_.parameters));
     if (!state_.log.gate_set_at) measurer_.find_gate_setter(first_slab, brake_);
     while (!finished()) {
       Screened screened = next.get();
-
-      const bool ahead = screened.slab.end < pair_count() && !comes_first(screened.screening);
-      if (ahead) next = screen_from(screened.slab.end);
-      settle_slab(std::move(screened));
-      if (!ahead && !finished()) next = screen_from(state_.pairs_done);
+      // Settling checks the bars that the screen has raised, before the next slab's candidates are looked at.
+      const auto screen_next = [&, end = screened.slab.end, raised = screened.screening.bars](const Log& log) {
+        if (next.valid() || end == pair_count()) return;
+        next = screen_from(end, highest_of(raised, bars_after(log, subject_.parameters)));
+      };
+      if (!must_wait_for(screened.screening)) screen_next(state_.log);
+      settle_slab(std::move(screened), screen_next);
     }
   }
 
@@ -107,11 +112,11 @@ class Search {
     return state_.pairs_done >= pair_count() || state_.log.overflowed(subject_.parameters.max_signals);
   }
 
-  /// Whether to settle a slab before screening the next: if it may overflow, leaving would have to wait for that one,
-  /// and if it is crowded, its bars were far too low to be used again.
-  bool comes_first(const Screening& screening) const {
-    constexpr std::size_t crowd = 300;
-    return screening.candidates.size() > crowd ||
+  /// Whether the next slab waits for this one's log and Gaussian bar. If this one overflows, leaving would have to wait
+  /// for the next. If it is crowded with Gaussians, their bar was far too low to be used again.
+  bool must_wait_for(const Screening& screening) const {
+    constexpr int crowd = 300;
+    return std::ranges::count(screening.candidates, Kind::gaussian, &Candidate::kind) > crowd ||
            std::ranges::count(screening.candidates, true, &Candidate::may_log) >= subject_.parameters.max_signals;
   }
 
@@ -135,10 +140,10 @@ class Search {
     }
   }
 
-  void settle_slab(Screened screened) {
+  void settle_slab(Screened screened, const OnGaussianBar& on_gaussian_bar) {
     const Stopwatch stopwatch;
-    state_.log =
-        settle(state_.log, screened.slab, std::move(screened.screening), subject_.parameters, measurer_, brake_);
+    state_.log = settle(state_.log, screened.slab, std::move(screened.screening), subject_.parameters, measurer_,
+                        brake_, on_gaussian_bar);
     state_.pairs_done = screened.slab.end;
     times_.measuring += stopwatch.seconds();
     report_progress();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <span>
 
 namespace mb {
 namespace {
@@ -30,6 +31,20 @@ std::vector<Candidate> in_order(std::vector<Candidate> candidates) {
   return merged;
 }
 
+/// Candidates that cannot be logged, by falling ceiling.
+void measure_contenders(std::span<const Candidate> contenders, Log& log, Measurer& measurer, Brake& brake) {
+  for (const Candidate& candidate : contenders) {
+    if (candidate.ceiling < log.best_score(candidate.kind)) continue;
+    if (!log.competes(candidate.kind, position_of(candidate))) continue;
+    brake.obey();
+    const std::size_t logged = log.logged.size();
+    measurer.measure(candidate, log);
+    if (log.logged.size() != logged) {
+      throw DeviceFault(fmt::format("claim check: a {} screened as too weak to log is not", name_of(candidate.kind)));
+    }
+  }
+}
+
 /// A screen that raised a bar above every measured score has passed over signals that it should have returned.
 void check_bars(const Bars& screened, const Bars& measured) {
   for (const Kind kind : all_kinds) {
@@ -51,7 +66,8 @@ Bars bars_after(const Log& log, const Parameters& parameters) {
   return bars;
 }
 
-Log settle(Log log, Slab slab, Screening screening, const Parameters& parameters, Measurer& measurer, Brake& brake) {
+Log settle(Log log, Slab slab, Screening screening, const Parameters& parameters, Measurer& measurer, Brake& brake,
+           const OnGaussianBar& on_gaussian_bar) {
   if (!log.gate_set_at) {
     if (const std::optional<Candidate> setter = measurer.find_gate_setter(slab, brake)) {
       log.gate_set_at = position_of(*setter);
@@ -71,16 +87,12 @@ Log settle(Log log, Slab slab, Screening screening, const Parameters& parameters
   }
 
   std::ranges::stable_sort(contenders, std::greater(), &Candidate::ceiling);
-  for (const Candidate& candidate : contenders) {
-    if (candidate.ceiling < log.best_score(candidate.kind)) continue;
-    if (!log.competes(candidate.kind, position_of(candidate))) continue;
-    brake.obey();
-    const std::size_t logged = log.logged.size();
-    measurer.measure(candidate, log);
-    if (log.logged.size() != logged) {
-      throw DeviceFault(fmt::format("claim check: a {} screened as too weak to log is not", name_of(candidate.kind)));
-    }
-  }
+  const auto others = std::stable_partition(contenders.begin(), contenders.end(), [](const Candidate& candidate) {
+    return candidate.kind == Kind::gaussian;
+  });
+  measure_contenders({contenders.begin(), others}, log, measurer, brake);
+  on_gaussian_bar(log);
+  measure_contenders({others, contenders.end()}, log, measurer, brake);
   check_bars(screening.bars, bars_after(log, parameters));
   return log;
 }

@@ -120,7 +120,7 @@ Screening screened(const Subject& subject, int threads) {
 Findings settled(const Subject& subject, Screening screening) {
   Brake brake;
   Measurer measurer(subject);
-  return settle({}, whole(subject), std::move(screening), subject.parameters, measurer, brake)
+  return settle({}, whole(subject), std::move(screening), subject.parameters, measurer, brake, [](const Log&) {})
       .findings(subject.parameters.max_signals);
 }
 
