@@ -72,48 +72,44 @@ INLINE uint rebias(Screen screen, int n, int level) {
   return (max(2 * need(screen, n, level - 1) - need(screen, n, level), 0) - 0x8000) * BOTH;
 }
 
+// Three levels down, even where the window has fewer: code without branches is faster than one that skips them.
 typedef struct {
-  int depth, last;  // levels to go down, and the last phase there
+  int last;  // phase of the third level
   int shifts[3];
-  uint rebiases[3];
+  uint rebiases[3], tests[3];
   bool goes_on;
 } Trip;
 
 INLINE Trip trip_from(Screen screen, int n, int level, int d) {
-  Trip trip = {min(screen.folds.levels - 1 - level, 3)};
-  trip.last = d >> (level + trip.depth);
-  trip.goes_on = level + 3 < screen.folds.levels - 1;
+  Trip trip = {d >> (level + 3)};
+  trip.goes_on = level + 4 < screen.folds.levels;
   EACH (j, 3, 3) {
     trip.shifts[j] = ((d >> (level + j)) + 1) / 2;
     trip.rebiases[j] = rebias(screen, n, min(level + j + 1, MAX_LEVELS - 1));
+    trip.tests[j] = level + j + 1 < screen.folds.levels ? TOP : 0;
   }
   return trip;
 }
 
-INLINE uint2 halve_by(const int depth, Trip trip, local const uint2* from, local uint2* to, int first, int step) {
-  uint2 any = 0;
-  ROLLED_FOR (int i = first; i <= trip.last; i += step) {
-    uint2 v[8];
-    EACH (b, 1 << depth, 8) {
-      v[b] = from[i + (b & 1 ? trip.shifts[0] : 0) + (b & 2 ? trip.shifts[1] : 0) + (b & 4 ? trip.shifts[2] : 0)];
-    }
-    EACH (j, depth, 3) {
-      EACH (b, 1 << (depth - 1 - j), 4) {
-        v[b] = v[2 * b] + v[2 * b + 1] + trip.rebiases[j];
-        any |= v[b];
-      }
-    }
-    if (depth == 3 && trip.goes_on) to[i] = v[0];
+// Takes so many of the third level's phases, `step` apart. Returns a bit for each of the two chains that passed.
+INLINE uint halve(Trip trip, local const uint2* from, local uint2* to, int first, int step, const int phases) {
+  uint2 v[2][8], passed = 0;
+  EACH (k, phases, 2) {
+    local const uint2* at = from + min(first + k * step, trip.last);
+    EACH (b, 8, 8)
+      v[k][b] = at[(b & 1 ? trip.shifts[0] : 0) + (b & 2 ? trip.shifts[1] : 0) + (b & 4 ? trip.shifts[2] : 0)];
   }
-  return any;
-}
-
-// Returns a bit for each of the two chains that passed.
-INLINE uint halve(Trip trip, local const uint2* from, local uint2* to, int first, int step) {
-  const uint2 any = trip.depth == 3   ? halve_by(3, trip, from, to, first, step)
-                    : trip.depth == 2 ? halve_by(2, trip, from, to, first, step)
-                                      : halve_by(1, trip, from, to, first, step);
-  return (any.x & TOP ? 1 : 0) | (any.y & TOP ? 2 : 0);
+  EACH (j, 3, 3) {
+    uint2 any = 0;
+    EACH (k, phases, 2) {
+      EACH (b, 4 >> j, 4) any |= v[k][b] = v[k][2 * b] + v[k][2 * b + 1] + trip.rebiases[j];
+    }
+    passed |= any & trip.tests[j];
+  }
+  EACH (k, phases, 2) {
+    if (trip.goes_on && first + k * step <= trip.last) to[first + k * step] = v[k][0];
+  }
+  return (passed.x ? 1 : 0) | (passed.y ? 2 : 0);
 }
 
 // Levels 4 and up, from the level-3 folds in f. All work-items of the group must come here.
@@ -132,7 +128,7 @@ INLINE uint deep_levels(Screen screen, const int n, const int tile, int d, int l
         EACH (i, tile, MAX_TILE) front[lane * tile + i] = (uint2)(f[2 * r][i], f[2 * r + 1][i]);
     }
     SYNC();
-    if (active) hits |= halve(first_trip, front, back + row * pitch, lane, lanes) << 2 * row;
+    if (active) hits |= halve(first_trip, front, back + row * pitch, lane, lanes, (tile + 7) / 8) << 2 * row;
     SYNC();
   }
   // The next block passes a barrier before it writes to `back`.
@@ -140,7 +136,7 @@ INLINE uint deep_levels(Screen screen, const int n, const int tile, int d, int l
   UNROLLED_FOR (int level = 6; level < 3 + 3 * TRIPS; level += 3) {
     local uint2 *from = (level == 6 ? back : front) + row * pitch, *to = front + row * pitch;
     if (active && row < n - 1 && level < screen.folds.levels - 1) {
-      hits |= halve(trip_from(screen, n, level, d), from, to, lane / rows, lanes / rows) << 2 * row;
+      hits |= halve(trip_from(screen, n, level, d), from, to, lane / rows, 0, 1) << 2 * row;
     }
     if (TRIPS > 2) SYNC();
   }

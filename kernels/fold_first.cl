@@ -20,7 +20,7 @@ INLINE float2 window_means(global Report* report, global Job* jobs, Column colum
     UNROLLED_FOR (int k = 0; k < ROUND; k++) {
       sum += to_floats(round[k]);
 #if PARKS_POWERS
-      if (from + k * step < length) x[from + k * step] = round[k];
+      if (k * step < length - from) (x + from)[k * step] = round[k];
 #endif
     }
   }
@@ -45,9 +45,10 @@ INLINE uint large_bias(Screen screen) {
   return (0x8000 - min(large, high_steps(screen.folds))) * BOTH;
 }
 
+INLINE bool is_large(uint word, uint bias) { return (word + bias) & TOP; }
+
 // list[0] counts the entries, each a column and a time.
-INLINE void list_if_large(uint word, uint bias, int column, int t, local uint* list) {
-  if (!((word + bias) & TOP)) return;
+INLINE void list_large(int column, int t, local uint* list) {
   const uint slot = atomic_inc(list);
   if (slot < LIST_CAPACITY) list[1 + slot] = column << 20 | t;
 }
@@ -64,17 +65,25 @@ INLINE void quantise(Column column, Folds folds, int length, float2 means, WINDO
   const int id = get_local_id(0), step = GROUP / folds.width;
   const float2 gain = (float2)(gain_of(column, folds, means.x), gain_of(column, folds, means.y));
   const float2 base = select((float2)folds.scale, (float2)0.5f, means > 0);
-  EIGHTFOLD_FOR (int t = id / folds.width; t < length; t += step) {
+  ROLLED_FOR (int from = id / folds.width; from < length; from += ROUND * step) {
+    Both round[ROUND];
 #if PARKS_POWERS
-    const float2 power = unpack_halves(x[t]);
+    UNROLLED_FOR (int k = 0; k < ROUND; k++) round[k] = k * step < length - from ? (x + from)[k * step] : 0;
 #else
-    const float2 power = power_at(column, t);
+    load_round(round, column, from, step, length);
 #endif
-    // Adding 2^23 rounds to an integer in the low bits, far faster than a conversion.
-    const uint2 halves = as_uint2(fmin(mad(power, gain, base), (float)CLAMP) + 0x1p23f);
-    const uint word = (halves.x & 0xffff) | halves.y << 16;
-    x[t] = word;
-    if (WINDOW_WORDS) list_if_large(word, bias, id % folds.width, t, list);
+    uint large = 0;
+    UNROLLED_FOR (int k = 0; k < ROUND; k++) {
+      // Adding 2^23 rounds to an integer in the low bits, far faster than a conversion.
+      const uint2 halves = as_uint2(fmin(mad(to_floats(round[k]), gain, base), (float)CLAMP) + 0x1p23f);
+      const uint word = as_uint(as_ushort4(halves).xz);
+      if (k * step < length - from) (x + from)[k * step] = word;
+      if (is_large(word, bias)) large |= 1 << k;
+    }
+    while (WINDOW_WORDS && large) {
+      const int t = from + take_bit(&large) * step;
+      if (t < length) list_large(id % folds.width, t, list);
+    }
   }
 }
 

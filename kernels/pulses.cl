@@ -127,7 +127,9 @@ pulses(uint first_group, global Report* report, global Job* jobs, global const P
   }
   SYNC();
   const uint bias = large_bias(screen);
-  for (int t = id; t < series.length; t += GROUP) list_if_large(x[t], bias, 0, t, list);
+  for (int t = id; t < series.length; t += GROUP) {
+    if (is_large(x[t], bias)) list_large(0, t, list);
+  }
 #endif
   SYNC();
   const Triplets triplets = {report,

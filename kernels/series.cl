@@ -72,11 +72,14 @@ INLINE float2 to_floats(Both powers) { return powers; }
 
 INLINE float2 power_at(Column column, uint t) { return to_floats(both_at(column, t)); }
 
-// Loads that are in flight together; zeros from `length` on. A loop left to the compiler would wait for each of its
-// last loads in turn.
+// Loads that are in flight together; zeros from `length` on, which must be beyond `from`. A loop left to the compiler
+// would wait for each of its last loads in turn.
 #define ROUND 16
 INLINE void load_round(Both* round, Column column, uint from, uint step, uint length) {
-  UNROLLED_FOR (uint k = 0; k < ROUND; k++) round[k] = from + k * step < length ? both_at(column, from + k * step) : 0;
+  column = later(column, from);
+  UNROLLED_FOR (uint k = 0; k < ROUND; k++, column = later(column, step)) {
+    round[k] = k * step < length - from ? both_at(column, 0) : 0;
+  }
 }
 
 // Removes a set bit and returns its number.
