@@ -157,7 +157,7 @@ INLINE void fold_chains(Screen screen, const int n, const int tile, WINDOWS cons
   x += column * screen.folds.pitch + lane * tile;
 
   int d0 = first_d + screen.slice * teams * 2;
-#pragma unroll 1
+  HINT("unroll 1")
   do {
     const int d = d0 + team * 2, p = d * (n - 1);
     const bool active = team < teams && d <= last_d, holds = active && lane * tile <= d / 8;
