@@ -73,8 +73,8 @@ lag_columns(uint first_group, global Report* report, global const Stored* restri
   Complex v[MAX_E];
   UNROLLED_FOR (int i = 0; i < 16; i++) {  // separate the two real transforms, each doubled
     const Complex a = from_stored(low[i * (T3 * 2 * TD)]), b = from_stored(high[i * (T3 * 2 * TD)]);
-    v[i] = (Complex){add(a.re, b.re), sub(a.im, b.im)};
-    v[i + 16] = (Complex){add(a.im, b.im), sub(b.re, a.re)};
+    v[i] = (Complex){add(a.x, b.x), sub(a.y, b.y)};
+    v[i + 16] = (Complex){add(a.y, b.y), sub(b.x, a.x)};
   }
   transform(v, 5, LOG_L3, t, true, j0 * (1.0f / LD), lines + column * COLUMN_PITCH(L3, 32, LAG_COLUMNS));
 
@@ -82,7 +82,7 @@ lag_columns(uint first_group, global Report* report, global const Stored* restri
   real sum = literal(0), top = literal(0);
   UNROLLED_FOR (int i = 0; i < 32; i++) {
     const Complex w = turned(base, i);
-    const real c = i < 16 ? muladd(v[i].re, w.re, mul(v[i].im, neg(w.im))) : muladd(v[i].re, w.im, mul(v[i].im, w.re));
+    const real c = i < 16 ? muladd(v[i].x, w.x, mul(v[i].y, neg(w.y))) : muladd(v[i].x, w.y, mul(v[i].y, w.x));
     const real a = i % 16 == 0 && j0 + t == 0 ? literal(0) : mul(c, c);  // not j = 0, not j = F / 2
     sum = add(sum, a);
     top = larger(top, a);

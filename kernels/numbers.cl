@@ -1,4 +1,5 @@
 // The arithmetic of the fused kernels. A `real` is 32 bits: one float, or two halves, its lanes, one for each sign.
+// A `Complex` is a vector, with the real part in x: Mesa's rusticl loses copies of structures in loops.
 //
 // Build constant: HALF_BY, how PRECISION == HALF is had.
 
@@ -9,12 +10,14 @@
 #if PRECISION == HALF
 #define LANES 2
 typedef uint real;
+typedef uint2 Complex;
 #define as_real as_uint
 INLINE real literal(float x) { return pack_halves((float2)(x)); }  // of a constant
 INLINE float lane(real a, int i) { return i ? unpack_halves(a).y : unpack_halves(a).x; }
 #else
 #define LANES 1
 typedef float real;
+typedef float2 Complex;
 #define as_real as_float
 INLINE real literal(float x) { return x; }
 INLINE float lane(real a, int i) { return a; }
@@ -85,10 +88,7 @@ INLINE real larger(real a, real b) { return as_uint(max(as_short2(a), as_short2(
 INLINE real both(float x) { return lanes(x, x); }
 INLINE real sub(real a, real b) { return add(a, neg(b)); }
 
-typedef struct {
-  real re, im;
-} Complex;
-INLINE uint2 to_bits(Complex v) { return (uint2)(as_uint(v.re), as_uint(v.im)); }
+INLINE uint2 to_bits(Complex v) { return as_uint2(v); }
 INLINE Complex from_bits(uint2 bits) { return (Complex){as_real(bits.x), as_real(bits.y)}; }
 
 // The formats in global memory: of the samples, and of the values between passes.
@@ -110,7 +110,7 @@ INLINE Complex from_sample(Sample bits) { return (Complex){unpack_halves(bits).x
 
 #if PRECISION == MIXED
 typedef uint Stored;
-INLINE Stored to_stored(Complex v) { return pack_halves((float2)(v.re, v.im)); }
+INLINE Stored to_stored(Complex v) { return pack_halves((float2)(v.x, v.y)); }
 INLINE Complex from_stored(Stored bits) { return from_sample(bits); }
 #else
 typedef uint2 Stored;

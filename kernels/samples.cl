@@ -76,6 +76,6 @@ INLINE void load_chirped(Complex* v, global const SampleBundle* restrict samples
     const real c = both(w.x), s = lanes(w.y, -w.y);
     const SampleBundle bundle = {samples[bundle_of(0, i)].all};
     const Complex x = from_sample(bundle.at[i % PER_SAMPLE]);
-    v[i] = (Complex){muladd(x.im, neg(s), mul(x.re, c)), muladd(x.re, s, mul(x.im, c))};
+    v[i] = (Complex){muladd(x.y, neg(s), mul(x.x, c)), muladd(x.x, s, mul(x.y, c))};
   }
 }

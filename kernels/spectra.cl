@@ -38,7 +38,7 @@ INLINE void detect(const Complex* v, real* p, SpikeSearch search, Share share, b
                    global Power* powers) {
   real top = literal(0);
   UNROLLED_FOR (int i = 0; i < E; i++) {
-    p[i] = muladd(v[i].re, v[i].re, LOG_LD ? muladd(v[i].im, v[i].im, literal(-MEAN)) : mul(v[i].im, v[i].im));
+    p[i] = muladd(v[i].x, v[i].x, LOG_LD ? muladd(v[i].y, v[i].y, literal(-MEAN)) : mul(v[i].y, v[i].y));
     top = larger(top, i == 0 && share.has_bin_0 ? top : p[i]);
   }
   if (keeps_powers) {

@@ -31,17 +31,16 @@ INLINE void butterflies(Complex* v, int log_e, int from, bool shifted, float shi
     Complex out[MAX_E];
     UNROLLED_FOR (int p = 0; p < e / 2; p++) {
       const int q = p & (h - 1), angle = (q << 6 >> level) & 31;  // a quarter turn more goes into b
-      const Complex a = v[p], c = v[p + e / 2], b = 2 * q < h ? c : (Complex){neg(c.im), c.re};
+      const Complex a = v[p], c = v[p + e / 2], b = 2 * q < h ? c : (Complex){neg(c.y), c.x};
       Complex sum, difference;
       if (!shifted && angle == 0) {
-        sum = (Complex){add(a.re, b.re), add(a.im, b.im)};
-        difference = (Complex){sub(a.re, b.re), sub(a.im, b.im)};
+        sum = (Complex){add(a.x, b.x), add(a.y, b.y)};
+        difference = (Complex){sub(a.x, b.x), sub(a.y, b.y)};
       } else {
         const Complex w =
             shifted ? turned(base, angle) : (Complex){literal(COS128[angle]), literal(COS128[32 - angle])};
-        sum =
-            (Complex){muladd(neg(b.im), w.im, muladd(b.re, w.re, a.re)), muladd(b.re, w.im, muladd(b.im, w.re, a.im))};
-        difference = (Complex){muladd(a.re, literal(2), neg(sum.re)), muladd(a.im, literal(2), neg(sum.im))};
+        sum = (Complex){muladd(neg(b.y), w.y, muladd(b.x, w.x, a.x)), muladd(b.x, w.y, muladd(b.y, w.x, a.y))};
+        difference = (Complex){muladd(a.x, literal(2), neg(sum.x)), muladd(a.y, literal(2), neg(sum.y))};
       }
       out[2 * p - q] = sum;
       out[2 * p - q + h] = difference;
