@@ -1,6 +1,8 @@
 #include "science/spectra.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 
 #include "science/chirp.hpp"
 #include "science/vectorised.hpp"
@@ -9,6 +11,7 @@ namespace mb {
 namespace {
 
 constexpr int smallest_tile = 2048;  // stays in the first-level cache
+constexpr std::size_t samples_worth_a_thread = 1 << 17;
 
 VECTORISED void square_magnitudes(const Sample* bins, int count, float* __restrict powers) {
   const auto* parts = reinterpret_cast<const float*>(bins);
@@ -27,17 +30,17 @@ void Spectra::select(double chirp_rate, int fft_length) {
   fft_length_ = fft_length;
   tile_size_ = std::min(std::max(fft_length, smallest_tile), static_cast<int>(samples_.size()));
   ffts_.try_emplace(fft_length, fft_length, tile_size_ / fft_length, Fft::Sign::plus);
-  chirped_.resize(std::max<std::size_t>(chirped_.size(), tile_size_));
-  bins_.resize(chirped_.size());
   tile_done_.assign(samples_.size() / tile_size_, false);
 }
 
 std::span<const float> Spectra::powers(int first, int count) {
   const int begin = first * fft_length_;
   const int size = count * fft_length_;
+  std::vector<int> missing;
   for (int tile = begin / tile_size_; tile * tile_size_ < begin + size; ++tile) {
-    if (!tile_done_[tile]) compute_tile(tile);
+    if (!tile_done_[tile]) missing.push_back(tile);
   }
+  compute_tiles(missing);
   return std::span(powers_).subspan(begin, size);
 }
 
@@ -48,12 +51,28 @@ std::vector<float> Spectra::bin_over_time(int bin, int first, int count) {
   return series;
 }
 
-void Spectra::compute_tile(int tile) {
+void Spectra::compute_tiles(std::span<const int> tiles) {
+  std::atomic<std::size_t> next = 0;
+  const auto work_at = [&](Buffers& buffers) {
+    for (std::size_t i = next++; i < tiles.size(); i = next++) compute_tile(tiles[i], buffers);
+  };
+  const std::size_t threads =
+      std::min({by_thread_.size(), tiles.size(), tiles.size() * tile_size_ / samples_worth_a_thread});
+  std::vector<std::future<void>> others;
+  for (std::size_t i = 1; i < threads; ++i)
+    others.push_back(std::async(std::launch::async, work_at, std::ref(by_thread_[i])));
+  work_at(by_thread_[0]);
+  for (std::future<void>& other : others) other.get();
+  for (const int tile : tiles) tile_done_[tile] = true;
+}
+
+void Spectra::compute_tile(int tile, Buffers& buffers) {
+  buffers.chirped.resize(std::max<std::size_t>(buffers.chirped.size(), tile_size_));
+  buffers.bins.resize(buffers.chirped.size());
   const int first = tile * tile_size_;
-  chirp(samples_.subspan(first, tile_size_), first, coefficient_, chirped_.data());
-  ffts_.at(fft_length_).run(chirped_.data(), bins_.data());
-  square_magnitudes(bins_.data(), tile_size_, &powers_[first]);
-  tile_done_[tile] = true;
+  chirp(samples_.subspan(first, tile_size_), first, coefficient_, buffers.chirped.data());
+  ffts_.at(fft_length_).run(buffers.chirped.data(), buffers.bins.data());
+  square_magnitudes(buffers.bins.data(), tile_size_, &powers_[first]);
 }
 
 }  // namespace mb

@@ -17,6 +17,9 @@ class Spectra {
   /// Keeps what is computed if the pair is the same as before.
   void select(double chirp_rate, int fft_length);
 
+  /// Shares long runs of spectra among so many threads. That changes no value.
+  void use_threads(int count) { by_thread_.resize(count); }
+
   int fft_length() const { return fft_length_; }
   int count() const { return static_cast<int>(samples_.size()) / fft_length_; }
 
@@ -26,7 +29,13 @@ class Spectra {
   std::vector<float> bin_over_time(int bin, int first, int count);
 
  private:
-  void compute_tile(int tile);
+  struct Buffers {
+    AlignedVector<Sample> chirped;
+    AlignedVector<Sample> bins;
+  };
+
+  void compute_tiles(std::span<const int> tiles);
+  void compute_tile(int tile, Buffers& buffers);
 
   std::span<const Sample> samples_;
   double sample_rate_;
@@ -34,8 +43,7 @@ class Spectra {
   int fft_length_ = 0;
   int tile_size_ = 0;  ///< samples that are transformed in one call
   std::map<int, Fft> ffts_;
-  AlignedVector<Sample> chirped_;
-  AlignedVector<Sample> bins_;
+  std::vector<Buffers> by_thread_ = std::vector<Buffers>(1);
   AlignedVector<float> powers_;
   std::vector<bool> tile_done_;
 };

@@ -20,6 +20,8 @@ class Measurer {
  public:
   explicit Measurer(const Subject& subject);
 
+  void use_threads(int count) { spectra_.use_threads(count); }
+
   /// Gives the candidate's signals to the log, and returns the value that a screen should claim.
   /// Throws DeviceFault if the screen's claim was wrong.
   float measure(const Candidate& candidate, Log& log);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 #include <utility>
 
 #include "search/audits.hpp"
@@ -15,6 +16,9 @@
 
 namespace mb {
 namespace {
+
+/// A device waits for the measuring of the first slabs, and the end of the run for that of the last.
+constexpr int measuring_threads = 4;
 
 struct Screened {
   Slab slab;
@@ -55,7 +59,10 @@ class Search {
     times_.opening += opening.seconds();
 
     std::optional<SpotCheck> spot_check;
-    if (screen->is_on_device()) spot_check.emplace(subject_);
+    if (screen->is_on_device()) {
+      spot_check.emplace(subject_);
+      measurer_.use_threads(std::clamp<int>(std::thread::hardware_concurrency(), 1, measuring_threads));
+    }
     const auto start_screening = [&](int first, const Bars& bars) {
       return std::async(std::launch::async, [this, &screen, first, bars] { return screen_slab(*screen, first, bars); });
     };

@@ -174,6 +174,22 @@ TEST(Tuning, ALowerTargetTimeMakesSmallerLaunches) {
   EXPECT_LT(2 * largest(0.005), largest(1000));
 }
 
+// A batch's chirp has one work-item for each sample, however many jobs it has.
+TEST(Tuning, TheTargetTimeBoundsTheBatchesOfClFft) {
+  const Subject subject = small_subject();
+  const auto batches = [&](double target_ms) {
+    const auto change = [&](Tuning& tuning) {
+      tuning.fft = FftSource::clfft;
+      tuning.target_ms = target_ms;
+    };
+    const Calls run = calls_with(change, subject);
+    return run.sum("chirp", &Launch::groups) * run.of("chirp").front().group_size / subject.samples.size();
+  };
+  const double jobs = subject.plan.pairs.size() / 2.0;
+  EXPECT_GE(batches(0.0001), jobs);
+  EXPECT_LT(batches(1000), jobs / 2);
+}
+
 TEST(Tuning, PeriodIterationsCutTheLongestPulseLaunches) {
   const auto launches = [](int pieces) {
     const auto change = [&](Tuning& tuning) {

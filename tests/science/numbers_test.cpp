@@ -92,6 +92,19 @@ TEST(Spectra, AreThePowersOfChirpedBlocks) {
   }
 }
 
+TEST(Spectra, DoNotDependOnTheThreads) {
+  const std::vector<Sample> samples = test::noise_samples(1 << 19, 3);
+  Spectra alone(samples, 100);
+  Spectra shared(samples, 100);
+  shared.use_threads(4);
+  for (const int length : {8, 16384, 131072}) {
+    alone.select(0.01, length);
+    shared.select(0.01, length);
+    shared.powers(1);
+    EXPECT_TRUE(std::ranges::equal(alone.powers(0, alone.count()), shared.powers(0, shared.count()))) << length;
+  }
+}
+
 TEST(Spectra, DoNotDependOnWhatWasAskedBefore) {
   const std::vector<Sample> samples = test::noise_samples(16384, 2);
   Spectra fresh(samples, 100);

@@ -73,6 +73,25 @@ TEST(Search, RepeatsACrowdedSlabInSmallerPieces) {
   EXPECT_GT(refusals, 0);
 }
 
+TEST(Search, ASlabStartsFromTheBarsThatTheLastOneRaised) {
+  const Subject subject = dense_subject();
+  const std::unique_ptr<Engine> cpu = make_cpu_engine(1);
+  Brake brake;
+  const std::unique_ptr<Screen> screen = cpu->open(subject, Caution::none, brake);
+  Bars raised{};
+  int slabs = 0;
+  const auto watching = engine_of([&](const Subject&, Slab slab, const Bars& bars) {
+    for (const Kind kind : all_kinds) EXPECT_TRUE(slabs == 0 || bars[kind] >= raised[kind]) << name_of(kind);
+    ++slabs;
+    Screening screening = screen->screen(slab, bars);
+    raised = screening.bars;
+    return screening;
+  });
+  EXPECT_TRUE(watch_search(subject, *watching).findings == findings_without_a_screen(subject));
+  EXPECT_GT(slabs, 2);
+  EXPECT_GT(raised[Kind::spike], 0);
+}
+
 TEST(Search, MeasuresFewOfTheContenders) {
   Recipe recipe;
   limit_chirps(recipe.parameters, 5);
