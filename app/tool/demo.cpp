@@ -46,8 +46,9 @@ void run_demo(const DemoOptions& options) {
   }
 
   const std::vector<Signal> signals = read_result(result).findings.logged;
-  fmt::print("Wrote {} after {:.1f} s. It has {} signals, as a strong one is found at neighbouring settings too.\n\n{}",
-             result, outcome.wall_seconds, signals.size(), describe_plants(parameters, recipe.plants, &signals));
+  fmt::print(
+      "Wrote {} after {:.1f} s. It has {} detections, as a strong signal shows at neighbouring settings too.\n\n{}",
+      result, outcome.wall_seconds, signals.size(), describe_plants(parameters, recipe.plants, &signals));
   for (const Plant& plant : recipe.plants) {
     if (std::ranges::none_of(signals,
                              [&](const Signal& signal) { return is_detection_of(parameters, plant, signal); })) {

@@ -45,7 +45,7 @@ class Oclgrind : public testing::Test {
                     .timeout_seconds = 1200};
     if (races) command.environment["OCLGRIND_DATA_RACES"] = "1";
     const Outcome outcome = run_process(command);
-    EXPECT_TRUE(outcome.succeeded()) << outcome.out;
+    EXPECT_TRUE(outcome.succeeded()) << outcome.ending() << "\n" << outcome.out << outcome.err.substr(0, 2000);
     EXPECT_THAT(outcome.out, testing::HasSubstr("[  PASSED  ] 1 test"));
     // Every finding names its kernel; the compiler's count of warnings does not.
     EXPECT_EQ(outcome.err.find("Kernel"), std::string::npos) << outcome.err.substr(0, 2000);
