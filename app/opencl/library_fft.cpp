@@ -63,6 +63,7 @@ std::size_t LibraryFft::plan_for(int queue, std::size_t count) {
   check(clfftSetPlanDistance(plan, length_, length_), "clfftSetPlanDistance");
   check(clfftSetPlanScale(plan, CLFFT_BACKWARD, 1), "clfftSetPlanScale");
   check(clfftBakePlan(plan, 1, &idle_queue_(), nullptr, nullptr), "clfftBakePlan");
+  idle_queue_.finish();  // for the plan's constants to arrive
   return plan;
 }
 

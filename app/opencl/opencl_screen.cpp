@@ -80,6 +80,7 @@ std::set<int> OpenClScreen::pass(const std::vector<Job>& jobs, Precision precisi
   }
   cl::CommandQueue& queue = workspace_.pacer.queue(0);
   queue.enqueueWriteBuffer(workspace_.jobs, CL_TRUE, 0, bytes, before.data());
+  queue.finish();  // a blocking write may return before the other queue can see it
 
   launch(jobs, runs, precision, screening);
   workspace_.pacer.drain();

@@ -121,6 +121,19 @@ TEST(Ladder, ClimbsOneRungAtATimeAndThenRefuses) {
                           EndsWith("giving up."), AllOf(HasSubstr(rig.engine->name()), HasSubstr("triplet"))));
 }
 
+TEST(Queues, NoneRunsAheadOfAnothersWrite) {
+  for (const FftSource fft : {FftSource::fused, FftSource::clfft}) {
+    Rig rig(dense_recipe(), {.fft = fft, .precision = Precision::full});
+    rig.device.is_gpu = true;  // which gets two queues
+    rig.restart();
+    ASSERT_EQ(rig.attempt({}).notes, "");
+    const Attempt attempt = rig.attempt({Effect::late, "write"});
+    EXPECT_GT(attempt.injected, 0);
+    EXPECT_EQ(attempt.notes, "");
+    EXPECT_EQ(attempt.ending, Ending::identical);
+  }
+}
+
 /// Loses its first slab's spikes unnoticed, is caught at its third screening, and from then on loses every other's.
 class Forgetful : public Engine {
  public:

@@ -16,8 +16,10 @@ enum class Effect {
   skip,
   error,
   hang,
+  late,  ///< a blocking write returns before its bytes arrive, as OpenCL allows
 };
-inline constexpr std::array effect_names{"none", "flip", "zero", "poison", "blot", "blind", "skip", "error", "hang"};
+inline constexpr std::array effect_names{"none",  "flip", "zero",  "poison", "blot",
+                                         "blind", "skip", "error", "hang",   "late"};
 
 enum class Often { once, now_and_then, for_good };
 inline constexpr std::array often_names{"once", "now and then", "for good"};
@@ -26,7 +28,7 @@ inline constexpr std::array often_names{"once", "now and then", "for good"};
 struct Fault {
   Effect effect = Effect::none;
   /// A kernel's name, "clFFT" for that library's, or a call: "read", "write", "allocate", "build", "flush".
-  /// Calls can only fail or hang.
+  /// Calls can only fail or hang, and writes be late.
   std::string target = "-";
   Often often = Often::for_good;
   long after = 0;  ///< so many launches or calls of the target are sound

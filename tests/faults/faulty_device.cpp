@@ -24,6 +24,7 @@ using mb::test::Often;
 
 constexpr unsigned now_and_then = 16;  // one in so many
 constexpr std::size_t blot_bytes = 4096;
+constexpr std::chrono::milliseconds lateness{10};
 constexpr cl_uint report_argument = 1;
 /// It holds indices into local memory. A GPU survives wild ones, but PoCL's process does not.
 constexpr cl_uint gaussian_boxes_argument = 6;
@@ -64,11 +65,13 @@ Strike strike(const std::string& target, const std::string& options = "-", long 
   return {fault.effect, s.random()};
 }
 
-bool fails(const char* call, long bytes = 0) {
+Effect effect_on(const char* call, long bytes = 0) {
   const Effect effect = strike(call, "-", bytes).effect;
   while (effect == Effect::hang) std::this_thread::sleep_for(std::chrono::hours(1));
-  return effect == Effect::error;
+  return effect;
 }
+
+bool fails(const char* call, long bytes = 0) { return effect_on(call, bytes) == Effect::error; }
 
 template <class Value, class Query, class... Arguments>
 Value info(Query query, Arguments... arguments) {
@@ -161,6 +164,27 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   return status;
 }
 
+cl_int write(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, const void* source,
+             cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  const Effect effect = effect_on("write");
+  if (effect == Effect::error) return CL_OUT_OF_RESOURCES;
+  if (effect != Effect::late) {
+    return below->clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, source, wait_count, waits, event);
+  }
+  std::vector<char> copy(static_cast<const char*>(source), static_cast<const char*>(source) + size);
+  cl_event gate =
+      below->clCreateUserEvent(info<cl_context>(below->clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), nullptr);
+  cl_event written = nullptr;
+  const cl_int status =
+      below->clEnqueueWriteBuffer(queue, buffer, CL_FALSE, offset, size, copy.data(), 1, &gate, &written);
+  std::thread([gate, written, kept = std::move(copy)] {
+    std::this_thread::sleep_for(lateness);
+    below->clSetUserEventStatus(gate, CL_COMPLETE);
+    below->clWaitForEvents(1, &written);
+  }).detach();
+  return status;
+}
+
 cl_mem allocate(cl_context context, cl_mem_flags flags, size_t size, void* source, cl_int* error) {
   if (fails("allocate", static_cast<long>(size))) {
     if (error != nullptr) *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -190,9 +214,7 @@ void intercept(cl_icd_dispatch& own) {
   own.clEnqueueReadBuffer = [](auto... all) {
     return fails("read") ? CL_OUT_OF_RESOURCES : below->clEnqueueReadBuffer(all...);
   };
-  own.clEnqueueWriteBuffer = [](auto... all) {
-    return fails("write") ? CL_OUT_OF_RESOURCES : below->clEnqueueWriteBuffer(all...);
-  };
+  own.clEnqueueWriteBuffer = write;
   own.clBuildProgram = [](auto... all) {
     return fails("build") ? CL_BUILD_PROGRAM_FAILURE : below->clBuildProgram(all...);
   };

@@ -59,10 +59,11 @@ Rig::Rig(const Recipe& recipe, Tuning wanted)
   for (const auto& [name, value] : faulty_pocl({})) setenv(name.c_str(), value.c_str(), 1);
   const auto ignore = [](const auto&...) {};
   expected = search(subject, {}, *make_cpu_engine(1), *brake, ignore, ignore).findings;
+  device = list_devices().at(0);
   restart();
 }
 
-void Rig::restart() { engine = make_opencl_engine(list_devices().at(0), tuning, notes()); }
+void Rig::restart() { engine = make_opencl_engine(device, tuning, notes()); }
 
 Attempt Rig::attempt(const Fault& fault) {
   Attempt attempt = attempt_once(fault);

@@ -42,6 +42,7 @@ class Rig {
   static long calls(const std::string& target);
   static long injected();
 
+  DeviceInfo device;
   Tuning tuning;
   Subject subject;
   Findings expected;
