@@ -69,6 +69,7 @@ Hardware open_hardware(Choices choices, const Surroundings& surroundings, Brake&
   const Stopwatch context;
   hardware.engine = make_opencl_engine(device, hardware.settings.tuning, notes);
   hardware.context_seconds = context.seconds();
+  ask_for_short_turns();  // the device idles while one of our threads waits for a CPU
   return hardware;
 }
 

@@ -4,10 +4,12 @@
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 #include <system_error>
 
@@ -84,6 +86,22 @@ std::optional<int> raise_priority() {
     return nice;
   }
   return std::nullopt;
+}
+
+void ask_for_short_turns() {
+  // The kernel's sched_attr, whose header clashes with the C library's.
+  struct {
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t turn_ns, deadline, period;
+  } attributes{};
+  for (const pid_t thread : own_threads()) {
+    if (syscall(SYS_sched_getattr, thread, &attributes, sizeof attributes, 0) != 0) continue;
+    attributes.turn_ns = 500'000;
+    if (attributes.policy == SCHED_OTHER) syscall(SYS_sched_setattr, thread, &attributes, 0);
+  }
 }
 
 std::vector<int> allowed_cpus() {

@@ -21,6 +21,8 @@ void shut_out_timer_signal();
 
 /// For all threads. The nice value reached, or nothing if the system allows no better one.
 std::optional<int> raise_priority();
+/// For all threads: on a busy CPU they get their turns sooner and shorter, and no larger a share. It takes Linux 6.12.
+void ask_for_short_turns();
 /// The CPUs that this process may use.
 std::vector<int> allowed_cpus();
 /// For all threads.

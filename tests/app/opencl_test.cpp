@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -178,6 +179,18 @@ TEST_F(OnPretendGpus, HpRaisesEveryThreadOrSaysThatItCannot) {
   EXPECT_EQ(refused, setpriority(PRIO_PROCESS, 0, own - 1) != 0);
   setpriority(PRIO_PROCESS, 0, own);
   EXPECT_THAT(nice, Each(refused ? testing::Matcher<int>(own) : testing::Lt(own)));
+}
+
+/// 0 before Linux 6.12.
+int turn_us_of(pid_t thread) {
+  std::array<std::uint64_t, 6> attributes{};  // a sched_attr, whose fourth word is sched_runtime
+  syscall(SYS_sched_getattr, thread, attributes.data(), sizeof attributes, 0);
+  return static_cast<int>(attributes[3] / 1000);
+}
+
+TEST_F(OnPretendGpus, EveryThreadOfAGpuTaskTakesShortTurns) {
+  if (turn_us_of(0) == 0) GTEST_SKIP() << "This kernel lets no thread choose its turn.";
+  EXPECT_THAT(for_each_thread(*start_stuck(""), turn_us_of), Each(500));
 }
 
 TEST_F(OnPretendGpus, GpuLockMakesFurtherTasksWait) {
