@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
-#include <future>
 
 #include "cpu/pair_screen.hpp"
+#include "science/share_tasks.hpp"
 
 namespace mb {
 namespace {
@@ -58,17 +57,9 @@ class CpuScreen : public Screen {
     while (workers_.size() < busy) workers_.emplace_back(subject_, caution_ == Caution::none, brake_);
 
     cpu::Finds finds(slab, bars);
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&](cpu::PairScreen& worker) {
-      for (std::size_t task = next++; task < tasks.size() && !finds.crowded(); task = next++) {
-        worker.screen(tasks[task].pair, tasks[task].share, finds);
-      }
-    };
-    std::vector<std::future<void>> others;
-    for (std::size_t i = 1; i < busy; ++i)
-      others.push_back(std::async(std::launch::async, work, std::ref(workers_[i])));
-    work(workers_.front());
-    for (std::future<void>& other : others) other.get();
+    share_tasks(tasks.size(), busy, [&](std::size_t thread, std::size_t task) {
+      if (!finds.crowded()) workers_[thread].screen(tasks[task].pair, tasks[task].share, finds);
+    });
     return finds.take();
   }
 

@@ -1,10 +1,9 @@
 #include "science/spectra.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 
 #include "science/chirp.hpp"
+#include "science/share_tasks.hpp"
 #include "science/vectorised.hpp"
 
 namespace mb {
@@ -52,17 +51,10 @@ std::vector<float> Spectra::bin_over_time(int bin, int first, int count) {
 }
 
 void Spectra::compute_tiles(std::span<const int> tiles) {
-  std::atomic<std::size_t> next = 0;
-  const auto work_at = [&](Buffers& buffers) {
-    for (std::size_t i = next++; i < tiles.size(); i = next++) compute_tile(tiles[i], buffers);
-  };
   const std::size_t threads =
       std::min({by_thread_.size(), tiles.size(), tiles.size() * tile_size_ / samples_worth_a_thread});
-  std::vector<std::future<void>> others;
-  for (std::size_t i = 1; i < threads; ++i)
-    others.push_back(std::async(std::launch::async, work_at, std::ref(by_thread_[i])));
-  work_at(by_thread_[0]);
-  for (std::future<void>& other : others) other.get();
+  share_tasks(tiles.size(), threads,
+              [&](std::size_t thread, std::size_t i) { compute_tile(tiles[i], by_thread_[thread]); });
   for (const int tile : tiles) tile_done_[tile] = true;
 }
 
